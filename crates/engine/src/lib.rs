@@ -57,6 +57,12 @@ pub fn evaluate(scenario: &Scenario) -> Result<Report, Error> {
     Ok(Calculator::new(scenario.clone())?.evaluate())
 }
 
+/// Whether a scenario can be priced. It reads no more of the samples than it must.
+pub fn validate(scenario: &Scenario) -> Result<(), Error> {
+    validate::scenario(scenario, None)?;
+    load::Timeline::of(scenario).map(drop)
+}
+
 /// What nearly every module of this crate needs.
 mod prelude {
     pub use alloc::{rc::Rc, string::String, vec, vec::Vec};

@@ -13,7 +13,7 @@ impl Scenario {
         let old = regions.get(at).map(|region| canonical(&region.name));
         match (regions.get_mut(at), name) {
             (Some(region), Some(name)) => region.name = name.into(),
-            (None, Some(name)) => regions.push(Region { name: name.into(), zone_redundant: false }),
+            (None, Some(name)) => regions.push(Region::named(name)),
             (Some(_), None) => drop(regions.remove(at)),
             (None, None) => return,
         }

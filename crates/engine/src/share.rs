@@ -95,7 +95,14 @@ impl Calculator {
             cells.push(Column::cell(offered / 100.0 / f64::from(HOUR))?);
         }
         let (start, values) = (Time::of_hour(first), Column::from_cells(cells));
-        Some(Observed { metric: Metric::MeanRus, region: None, start, step_seconds: HOUR, values })
+        Some(Observed {
+            metric: Metric::MeanRus,
+            region: None,
+            start,
+            step_seconds: HOUR,
+            values,
+            bound: None,
+        })
     }
 }
 
@@ -120,7 +127,7 @@ fn hourly_peaks(trace: &Trace) -> Trace {
         step_seconds: HOUR,
         measure: if trace.measure == Measure::Mean { Measure::Mean } else { Measure::Peak },
         series: trace.series.iter().map(peaks).collect(),
-        ..*trace
+        ..trace.clone()
     }
 }
 

@@ -167,7 +167,7 @@ impl Ledger {
             BackupPolicy::Continuous7Days => {
                 (Meter::ContinuousBackup, backup::continuous(stored, 7), regions)
             }
-            BackupPolicy::Continuous30Days => {
+            BackupPolicy::Continuous30Days | BackupPolicy::Continuous35Days => {
                 (Meter::ContinuousBackup, backup::continuous(stored, 30), regions)
             }
         };

@@ -126,6 +126,65 @@ impl Column {
     }
 }
 
+/// A column left as packed text, for samples that are carried along and seldom read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Packed(Rc<str>);
+
+impl Packed {
+    pub fn of(column: &Column) -> Packed {
+        Packed(column.pack().into())
+    }
+
+    /// `None` if the text is damaged.
+    pub fn unpack(&self) -> Option<Column> {
+        Column::unpack(self.0.as_bytes())
+    }
+}
+
+impl Serialize for Packed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Packed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Packed, D::Error> {
+        struct Text;
+
+        impl<'de> de::Visitor<'de> for Text {
+            type Value = Packed;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a packed column")
+            }
+
+            fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<Packed, D::Error> {
+                deserializer.deserialize_any(self)
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Packed, E> {
+                Ok(Packed(text.into()))
+            }
+
+            fn visit_bytes<E: de::Error>(self, text: &[u8]) -> Result<Packed, E> {
+                self.visit_str(str::from_utf8(text).map_err(E::custom)?)
+            }
+        }
+
+        deserializer.deserialize_newtype_struct(Column::SERDE_NAME, Text)
+    }
+}
+
+impl JsonSchema for Packed {
+    fn schema_name() -> Cow<'static, str> {
+        "Packed".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string", "description": "A column as packed text." })
+    }
+}
+
 /// The five-bit groups in 32 bits.
 const MOST_GROUPS: usize = 7;
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";

@@ -6,7 +6,7 @@ use ruscope_rules::{Mode, Rus};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Column;
+use super::{Column, Schedule, is_default};
 use crate::Time;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -18,6 +18,15 @@ pub struct Existing {
     /// The resource's own `rus` if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rus: Option<Rus>,
+    /// The schedule that goes with `mode` and `rus`, where either is given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<Schedule>,
+    /// When it was created, if that was during the data.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<Time>,
+    /// When a deleted resource was deleted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until: Option<Time>,
     /// Physical partitions today.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub partitions: Option<u32>,
@@ -26,19 +35,28 @@ pub struct Existing {
     /// Azure's `minimumThroughput`, for `mode`. It overrides the formula, but not what storage needs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reported_minimum_rus: Option<Rus>,
-    /// Whether dynamic scaling was on while the billed levels were observed. The account's switch if absent.
+    /// Whether dynamic scaling is on in Azure. The account's switch if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dynamic_scaling: Option<bool>,
+    /// When dynamic scaling was turned on, if that was during the data. Otherwise the billed levels tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dynamic_scaling_from: Option<Time>,
+    /// Each partition's own RU/s, where they have been redistributed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub partition_rus: Vec<PartitionRus>,
+    /// Whether a throughput pool served some of its load, which its own metrics then leave out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pooled: bool,
     /// Needed only where partitions are uneven or were split during the trace.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub layout: Vec<PartitionLife>,
     /// The settings in force during the trace, oldest first. Needed only if there was more than one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub history: Vec<SettingChange>,
-    /// The data last imported. Never priced: it lets a later import add the index to it.
+    /// The data in the storage of a scenario that has no `imports`. Never priced.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_usage: Option<Usage>,
-    /// The index last imported. Never priced: it lets a later import add the data to it.
+    /// The index in the storage of a scenario that has no `imports`. Never priced.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub index_usage: Option<Usage>,
 }
@@ -82,6 +100,13 @@ pub struct SettingChange {
     pub rus: Rus,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct PartitionRus {
+    pub id: String,
+    pub rus: Rus,
+}
+
 /// A series that Azure reported, on a time grid of its own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -93,6 +118,16 @@ pub struct Observed {
     pub start: Time,
     pub step_seconds: u32,
     pub values: Column,
+    /// For billed levels that are not each hour's own: an average is a least. A step over an hour is a most.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bound: Option<Bound>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Bound {
+    AtLeast,
+    AtMost,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -4,21 +4,25 @@
 
 mod column;
 mod existing;
+mod imports;
 mod pattern;
 mod prices;
+mod schedule;
 mod trace;
 mod workload;
 
 use alloc::{rc::Rc, string::String, vec::Vec};
 
-pub use column::Column;
-pub use existing::{Existing, Metric, Observed, PartitionLife, SettingChange, Usage};
+pub use column::{Column, Packed};
+pub use existing::{Bound, Existing, Metric, Observed, PartitionLife, PartitionRus, SettingChange, Usage};
+pub use imports::{ImportedFile, Imports};
 pub use pattern::{Consistency, HotPartition, Operation, Operations, Pattern, RegionSplit, Shape, Vcores};
 pub use prices::{Meter, Prices, RegionRates};
 use ruscope_rules::{Mode, Rus, Setting, Storage, setting};
+pub use schedule::Schedule;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
-pub use trace::{Measure, Series, Trace};
+pub use trace::{Measure, Period, Series, Trace};
 pub use workload::Workload;
 
 use crate::Time;
@@ -50,6 +54,9 @@ pub struct Scenario {
     pub version: u32,
     pub account: Account,
     pub resources: Vec<Resource>,
+    /// Resources that existed for part of the data. They count only in the bill as it was.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deleted: Vec<Resource>,
     /// Reservations held: one, or a list.
     #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany")]
@@ -62,6 +69,9 @@ pub struct Scenario {
     /// Today's date, which forecasts and expiries count from. Without it nothing expires.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub as_of: Option<Time>,
+    /// The files that it was imported from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub imports: Option<Rc<Imports>>,
 }
 
 impl Scenario {
@@ -74,6 +84,8 @@ impl Scenario {
             prices: Prices::default(),
             traffic_growth_per_month: 0.0,
             as_of: None,
+            deleted: Vec::new(),
+            imports: None,
         }
     }
 }
@@ -83,6 +95,9 @@ impl Scenario {
 pub struct Account {
     /// In the order added. The first takes writes.
     pub regions: Vec<Region>,
+    /// Regions that were removed during the data, or since. Series may name them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former_regions: Vec<Region>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub multi_write: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -90,6 +105,12 @@ pub struct Account {
     /// The first year of an Azure free account, which adds 400 RU/s and 25 GB.
     #[serde(default, skip_serializing_if = "is_default")]
     pub azure_free_account: bool,
+    /// When that year ends. A year from `asOf` if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub azure_free_account_until: Option<Time>,
+    /// Azure refuses a change that takes the settings, added up over resources and regions, past this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub throughput_limit: Option<Rus>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub burst: bool,
     /// Autoscale for each partition and region apart.
@@ -111,7 +132,10 @@ impl Account {
     /// A new account in these regions.
     pub fn in_regions(names: &[&str]) -> Account {
         Account {
-            regions: names.iter().map(|&name| Region { name: name.into(), zone_redundant: false }).collect(),
+            regions: names.iter().map(|&name| Region::named(name)).collect(),
+            former_regions: Vec::new(),
+            azure_free_account_until: None,
+            throughput_limit: None,
             multi_write: false,
             free_tier: false,
             azure_free_account: false,
@@ -132,6 +156,18 @@ pub struct Region {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub zone_redundant: bool,
+    /// When it was added, if that was during the data.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<Time>,
+    /// When a former region was removed. After the data if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until: Option<Time>,
+}
+
+impl Region {
+    pub fn named(name: &str) -> Region {
+        Region { name: name.into(), zone_redundant: false, from: None, until: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -168,6 +204,8 @@ pub enum BackupPolicy {
     Periodic,
     Continuous7Days,
     Continuous30Days,
+    /// Priced like 30 days.
+    Continuous35Days,
 }
 
 /// A container, or a database whose containers share its throughput.
@@ -183,6 +221,12 @@ pub struct Resource {
     /// The manual RU/s or the autoscale max to price. Serverless has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rus: Option<Rus>,
+    /// Moves the setting by the clock. `rus` is then its highest value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<Schedule>,
+    /// A higher value to set on the way to `rus`, so that every partition splits evenly.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via_rus: Option<Rus>,
     /// Data plus index, in one region.
     #[serde(default, skip_serializing_if = "is_default")]
     pub storage_gb: f64,
@@ -203,6 +247,9 @@ pub struct Resource {
     /// What Azure reported. Never replayed as demand.
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub observed: Rc<[Observed]>,
+    /// What the imported files call it, which a new name does not change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub imported_as: Option<String>,
 }
 
 impl Resource {
@@ -246,6 +293,16 @@ impl Resource {
     /// Whether the setting being priced is not the one in Azure.
     pub fn is_being_tried(&self) -> bool {
         self.setting() != self.live_setting()
+            || self.schedule.as_ref() != self.live_schedule()
+            || self.via_rus.is_some()
+    }
+
+    /// The schedule that runs in Azure today.
+    pub fn live_schedule(&self) -> Option<&Schedule> {
+        match &self.existing {
+            Some(existing) if existing.rus.is_some() || existing.mode.is_some() => existing.schedule.as_ref(),
+            _ => self.schedule.as_ref(),
+        }
     }
 
     /// The setting in Azure today, as opposed to the one being tried.
@@ -261,12 +318,13 @@ impl Resource {
     /// Prices another setting, leaving what is true in Azure as it is.
     pub fn try_setting(&mut self, setting: Setting) {
         if self.exists() {
-            let live = self.live_setting();
+            let (live, schedule) = (self.live_setting(), self.live_schedule().cloned());
             let existing = self.existing.get_or_insert_default();
+            existing.schedule = schedule;
             existing.mode = Some(live.mode);
             existing.rus = (live.mode != Mode::Serverless).then_some(live.rus);
         }
-        self.mode = setting.mode;
+        (self.mode, self.schedule, self.via_rus) = (setting.mode, None, None);
         self.rus = (setting.mode != Mode::Serverless).then_some(setting.rus);
     }
 }

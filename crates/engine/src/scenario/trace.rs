@@ -24,6 +24,22 @@ pub struct Trace {
     #[serde(default, skip_serializing_if = "is_default")]
     pub write_share: f64,
     pub series: Vec<Series>,
+    /// It was made from an export. It then stands for the hours outside it, and a region that it lacks is unknown.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub exported: bool,
+    /// The export may lack partitions, and nothing says how many there are.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cut_off: bool,
+    /// Periods whose values are only the most that the load can have been, such as a day's peak given for each hour.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub at_most: Vec<Period>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Period {
+    pub from: Time,
+    pub until: Time,
 }
 
 impl Trace {

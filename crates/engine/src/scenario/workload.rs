@@ -5,7 +5,9 @@ use alloc::{boxed::Box, rc::Rc, vec::Vec};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
-use super::{Column, HotPartition, Measure, Operations, Pattern, RegionSplit, Series, Shape, Trace, Vcores};
+use super::{
+    Column, HotPartition, Measure, Operations, Pattern, Period, RegionSplit, Series, Shape, Trace, Vcores,
+};
 use crate::Time;
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -45,6 +47,9 @@ struct Fields {
     hottest_only: Option<bool>,
     write_share: Option<f64>,
     series: Option<Vec<Series>>,
+    exported: Option<bool>,
+    cut_off: Option<bool>,
+    at_most: Option<Vec<Period>>,
     shape: Option<Shape>,
     base_rus: Option<f64>,
     peak_rus: Option<f64>,
@@ -61,7 +66,17 @@ impl Kind {
     /// The keys that only this kind has, in the order of [`Fields`].
     fn keys(self) -> &'static [&'static str] {
         match self {
-            Kind::Trace => &["start", "stepSeconds", "measure", "hottestOnly", "writeShare", "series"],
+            Kind::Trace => &[
+                "start",
+                "stepSeconds",
+                "measure",
+                "hottestOnly",
+                "writeShare",
+                "series",
+                "exported",
+                "cutOff",
+                "atMost",
+            ],
             Kind::Pattern => &[
                 "shape",
                 "baseRus",
@@ -91,6 +106,9 @@ impl Fields {
                     self.hottest_only.is_some(),
                     self.write_share.is_some(),
                     self.series.is_some(),
+                    self.exported.is_some(),
+                    self.cut_off.is_some(),
+                    self.at_most.is_some(),
                 ],
             ),
             Kind::Trace => (
@@ -127,6 +145,9 @@ impl<'de> Deserialize<'de> for Workload {
                 hottest_only: fields.hottest_only.unwrap_or_default(),
                 write_share: fields.write_share.unwrap_or_default(),
                 series: fields.series.ok_or_else(|| Error::missing_field("series"))?,
+                exported: fields.exported.unwrap_or_default(),
+                cut_off: fields.cut_off.unwrap_or_default(),
+                at_most: fields.at_most.unwrap_or_default(),
             }),
             Kind::Pattern => Workload::from(Pattern {
                 shape: fields.shape.ok_or_else(|| Error::missing_field("shape"))?,

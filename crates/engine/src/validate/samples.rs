@@ -47,7 +47,8 @@ pub fn series_hours(scenario: &Scenario, hours: usize) -> Checked {
 }
 
 pub fn resource(resource: &Resource, account: &Account) -> Checked {
-    let regions: Vec<String> = account.regions.iter().map(|region| canonical(&region.name)).collect();
+    let regions: Vec<String> =
+        account.regions.iter().chain(&account.former_regions).map(|region| canonical(&region.name)).collect();
     each("observed", &resource.observed, &mut |_, observed| {
         region(observed.region.as_deref(), &regions)?;
         grid(observed.start, observed.step_seconds, &observed.values)
@@ -55,7 +56,7 @@ pub fn resource(resource: &Resource, account: &Account) -> Checked {
     let read_shares =
         resource.pattern().and_then(|pattern| pattern.regions.as_ref()).map_or(0, |it| it.read_shares.len());
     if read_shares > 0 {
-        count("workload.regions.readShares", read_shares, regions.len(), regions.len())?;
+        count("workload.regions.readShares", read_shares, account.regions.len(), account.regions.len())?;
     }
     if let Some(samples) = resource.trace() {
         trace(samples, &regions).map_err(|error| error.under("workload"))?;

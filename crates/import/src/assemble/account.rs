@@ -78,7 +78,7 @@ fn without_file(sources: &[Source], cx: &mut Context) -> Result<Account, Problem
         let kept = if wanted.starts_with(&held) { held.len() } else { 0 };
         let added = &wanted[kept..];
         account.regions.truncate(kept);
-        account.regions.extend(added.iter().map(|name| Region { name: name.clone(), zone_redundant: false }));
+        account.regions.extend(added.iter().map(|name| Region::named(name)));
         account.multi_write &= kept > 0;
         if kept > 0 {
             cx.note(format_args!("Added to the scenario's regions: {}.", added.join(", ")));

@@ -151,6 +151,7 @@ pub fn as_means(trace: &Trace, regions: usize) -> Vec<Observed> {
             start: trace.start,
             step_seconds: trace.step_seconds,
             values: Column::from_values(values)?,
+            bound: None,
         })
     };
     trace.series.iter().filter(|_| is_total).filter_map(observed).collect()

@@ -41,7 +41,14 @@ fn observed(
     cx: &mut Context,
 ) -> Result<Observed, Problem> {
     let values = grid.column(values, "an observed series", cx)?;
-    Ok(Observed { metric, region, start: Time(grid.start), step_seconds: grid.step as u32, values })
+    Ok(Observed {
+        metric,
+        region,
+        start: Time(grid.start),
+        step_seconds: grid.step as u32,
+        values,
+        bound: None,
+    })
 }
 
 /// Each partition's highest level in each clock hour, summed if `join` says so.

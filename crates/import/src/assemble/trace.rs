@@ -142,7 +142,7 @@ pub fn build(inputs: &Inputs, cx: &mut Context) -> Result<Built, Problem> {
     };
     let hottest_only = metric == Metric::Normalized && !demand.by_partition;
     let (start, step_seconds) = (Time(grid.start), grid.step as u32);
-    let trace = Trace { start, step_seconds, measure, hottest_only, write_share: 0.0, series };
+    let trace = Trace { start, step_seconds, measure, hottest_only, series, ..Trace::default() };
     explain(&trace, inputs, &named, unseen, cx);
     Ok(Built { trace, partitions: count, layout: named.layout(unseen) })
 }

@@ -101,7 +101,10 @@ fn account(kind: &str, properties: &Value) -> Result<AccountFacts, Problem> {
         let name = text(location, "locationName");
         let name = export::region(name).ok_or_else(|| Problem::found(name.as_bytes(), "a region's name."))?;
         if account.regions.iter().all(|region| region.name != name) {
-            account.regions.push(Region { name, zone_redundant: get(location, "isZoneRedundant") == true });
+            account.regions.push(Region {
+                zone_redundant: get(location, "isZoneRedundant") == true,
+                ..Region::named(&name)
+            });
             limits::check(account.regions.len(), MAX_REGIONS, "regions")?;
         }
     }
