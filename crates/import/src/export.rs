@@ -6,14 +6,23 @@ use ruscope::{
     Rus, Setting, price_list,
     scenario::{Account, Meter},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Problem, limits,
-    metric::{Aggregation, Metric, squash},
+    metric::{Aggregation, Metric, letters_and_digits},
     read::{Clock, Notation},
     samples::Samples,
 };
 
+/// The key in [`Labels::others`] of every API's result code.
+pub const STATUS_CODE: &str = "statuscode";
+/// The status code of a throttled request, whatever its API calls it.
+pub const THROTTLED: &str = "429";
+/// HTTP's, MongoDB's, and Cassandra's "overloaded".
+const THROTTLING_CODES: [&str; 3] = [THROTTLED, "16500", "4097"];
+
+/// Where a file states its zone, its times are already in UTC and its clock is not zoneless.
 #[derive(Default)]
 pub struct Export {
     pub name: String,
@@ -21,6 +30,10 @@ pub struct Export {
     pub series: Vec<Series>,
     /// Metrics that were asked for, whether or not anything came back.
     pub requested: Vec<Metric>,
+    /// Metrics with exactly ten series, which is where Azure Monitor stops unless `--top` is raised.
+    pub cut_off: Vec<Metric>,
+    /// Whether the file has nothing but white space, as a command that failed leaves it.
+    pub is_empty: bool,
     /// Names of the accounts that the file is about.
     pub account_names: Vec<String>,
     pub resource_group: Option<String>,
@@ -51,15 +64,22 @@ pub struct Series {
     pub samples: Samples,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Labels {
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub database: Option<String>,
     /// Empty for Azure's two names for "no container", which a shared database reports under.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub container: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub region: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub physical: Option<String>,
     /// Dimensions that only divide a series further, such as the status code.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub others: BTreeMap<String, String>,
 }
 
@@ -142,9 +162,24 @@ impl Export {
             Some(Dimension::Region) => labels.region = given.as_deref().and_then(region),
             Some(Dimension::Range) => labels.range = given,
             Some(Dimension::Physical) => labels.physical = given,
-            None if squash(name).contains("partitionkey") => {}
-            Some(Dimension::Other) | None => drop(labels.others.insert(squash(name), value)),
+            None if letters_and_digits(name).contains("partitionkey") => {}
+            Some(Dimension::Other) | None => labels.add_other(letters_and_digits(name), value),
         }
+    }
+}
+
+impl Labels {
+    fn add_other(&mut self, name: String, value: String) {
+        if name == STATUS_CODE || name == "errorcode" {
+            let code = self.others.entry(STATUS_CODE.into()).or_insert_with(|| value.clone());
+            if THROTTLING_CODES.contains(&value.as_str()) {
+                *code = THROTTLED.into();
+            } else if name == STATUS_CODE && code != THROTTLED {
+                code.clone_from(&value);
+            }
+        }
+        // An error code also stays under its own name, so that two which mean throttling remain two series.
+        self.others.entry(name).or_insert(value);
     }
 }
 
@@ -153,7 +188,7 @@ impl Dimension {
         // The AzureDiagnostics table ends each name with its type.
         let name =
             [name.strip_suffix("_s"), name.strip_suffix("_g")].into_iter().flatten().next().unwrap_or(name);
-        Some(match squash(name).as_str() {
+        Some(match letters_and_digits(name).as_str() {
             "account" | "accountname" | "resourcename" | "globaldatabaseaccountname" => Dimension::Account,
             "database" | "databasename" | "db" | "keyspace" | "keyspacename" => Dimension::Database,
             "collection" | "collectionname" | "container" | "containername" => Dimension::Container,
@@ -190,6 +225,6 @@ pub fn clean(name: &str) -> String {
 
 /// The canonical name of a region, if the text could be one.
 pub fn region(name: &str) -> Option<String> {
-    let name = price_list::canonical(&squash(name));
+    let name = price_list::canonical(&letters_and_digits(name));
     (1..=64).contains(&name.len()).then_some(name)
 }

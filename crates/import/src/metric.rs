@@ -1,6 +1,10 @@
 //! What a series measures, and which of its aggregations mean anything.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+use serde::{Deserialize, Serialize};
+
+/// Saved scenarios hold these names, so they must not change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Metric {
     /// A percentage of a partition's budget.
     Normalized,
@@ -13,13 +17,17 @@ pub enum Metric {
     Provisioned,
     Autoscaled,
     AutoscaleMax,
+    /// Of any API. Throttled ones have the status code [`THROTTLED`](crate::export::THROTTLED).
     Requests,
     DataUsage,
     IndexUsage,
     PartitionCount,
+    /// The RU/s of one physical partition, which a redistribution makes uneven.
+    PartitionThroughput,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Aggregation {
     #[default]
     Unstated,
@@ -30,8 +38,8 @@ pub enum Aggregation {
     Minimum,
 }
 
-/// Azure's names and display names, as [`squash`] leaves them. One that holds another comes first.
-pub const AZURE_NAMES: [(&str, Metric); 18] = [
+/// Azure's names and display names, as [`letters_and_digits`] leaves them. One that holds another comes first.
+pub const AZURE_NAMES: [(&str, Metric); 24] = [
     ("normalizedruconsumption", Metric::Normalized),
     ("normalisedruconsumption", Metric::Normalized),
     ("totalrequestunits", Metric::RequestUnits),
@@ -44,9 +52,15 @@ pub const AZURE_NAMES: [(&str, Metric); 18] = [
     ("provisionedthroughput", Metric::Provisioned),
     ("autoscaledru", Metric::Autoscaled),
     ("totalrequests", Metric::Requests),
+    ("mongorequests", Metric::Requests),
+    ("cassandrarequests", Metric::Requests),
+    ("gremlinrequests", Metric::Requests),
+    ("datausagev2", Metric::DataUsage),
     ("datausage", Metric::DataUsage),
     ("indexusage", Metric::IndexUsage),
     ("physicalpartitioncount", Metric::PartitionCount),
+    ("physicalpartitionthroughputinfo", Metric::PartitionThroughput),
+    ("physicalpartitionthroughput", Metric::PartitionThroughput),
     ("normalizedru", Metric::Normalized),
     ("normalisedru", Metric::Normalized),
     ("autoscalemax", Metric::AutoscaleMax),
@@ -63,14 +77,14 @@ pub const CHOICES: [(&str, &str); 7] = [
     ("AutoscaledRU", "Autoscaled RU: the RU/s billed with dynamic scaling"),
 ];
 
-/// Lower-case letters and digits only.
-pub fn squash(text: &str) -> String {
+/// In lower case, so that names match however they are spaced or capitalised.
+pub fn letters_and_digits(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// The meaning of an answer to the question of the metric.
 pub fn answered(answer: &str) -> Option<(Metric, Aggregation)> {
-    let name = squash(answer);
+    let name = letters_and_digits(answer);
     Some(match name.as_str() {
         "rus" | "demand" | "rupersecond" => (Metric::Rate, Aggregation::Unstated),
         "peakrus" | "peak" => (Metric::Rate, Aggregation::Maximum),
@@ -83,7 +97,7 @@ pub fn answered(answer: &str) -> Option<(Metric, Aggregation)> {
 
 impl Metric {
     pub fn named(name: &str) -> Option<Metric> {
-        let name = squash(name);
+        let name = letters_and_digits(name);
         AZURE_NAMES.iter().find(|(known, _)| *known == name).map(|&(_, metric)| metric)
     }
 
@@ -100,6 +114,7 @@ impl Metric {
             Metric::DataUsage => "Data Usage",
             Metric::IndexUsage => "Index Usage",
             Metric::PartitionCount => "Physical Partition Count",
+            Metric::PartitionThroughput => "Physical Partition Throughput",
         }
     }
 
@@ -129,7 +144,7 @@ impl Metric {
 
 impl Aggregation {
     pub fn named(word: &str) -> Option<Aggregation> {
-        Some(match squash(word).as_str() {
+        Some(match letters_and_digits(word).as_str() {
             "max" | "maximum" | "peak" => Aggregation::Maximum,
             "avg" | "average" | "mean" => Aggregation::Average,
             "sum" | "total" => Aggregation::Total,

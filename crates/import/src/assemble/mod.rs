@@ -48,6 +48,13 @@ pub fn assemble(exports: &[Export], answers: &Answers, base: Option<&Scenario>) 
     let cx = &mut Context { exports, answers, base, notes, questions, grid_cells: 0, samples: 0 };
     for export in exports {
         export.notes.iter().for_each(|text| cx.note_on(export, text));
+        if export.is_empty {
+            cx.note_on(export, "This is an empty file.");
+        }
+        for metric in &export.cut_off {
+            let advice = "If the export did not raise --top, repeat it with \"--top 100000\".";
+            cx.note_on(export, format_args!("{} has exactly 10 series. {advice}", metric.title()));
+        }
     }
 
     // Each round of questions needs the answers to the one before.

@@ -4,7 +4,7 @@ use ruscope::price_list;
 
 use crate::{
     export::{self, Dimension, Labels},
-    metric::{AZURE_NAMES, Aggregation, Metric, squash},
+    metric::{AZURE_NAMES, Aggregation, Metric, letters_and_digits},
 };
 
 /// Names that people give their own columns. One that holds another comes first.
@@ -103,7 +103,7 @@ pub fn dimension_of<'a>(text: &'a str, metric: Option<Metric>, labels: &Labels) 
         ("region", text)
     } else if prefix.is_empty() && matches!(metric, Some(Metric::RequestUnits | Metric::Requests)) {
         ("statuscode", text)
-    } else if !id.is_empty() && partition_words.contains(&squash(prefix).as_str()) {
+    } else if !id.is_empty() && partition_words.contains(&letters_and_digits(prefix).as_str()) {
         ("partition", id)
     } else if labels.container.is_none() {
         ("container", text)

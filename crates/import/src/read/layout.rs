@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Problem,
     export::{Dimension, Export, clean},
-    metric::{Aggregation, Metric, squash},
+    metric::{Aggregation, Metric, letters_and_digits},
 };
 
 /// A row near the top, with its line.
@@ -77,15 +77,15 @@ impl Layout {
             _ => (above, vec![String::new(); data.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0)]),
         };
         header.resize(header.len().max(time + 1), String::new());
-        export.local_time = squash(&header[time]).contains("local");
-        export.utc_time = !export.local_time && squash(&header[time]).ends_with("utc");
+        export.local_time = letters_and_digits(&header[time]).contains("local");
+        export.utc_time = !export.local_time && letters_and_digits(&header[time]).ends_with("utc");
         let column = |at: usize| {
             data.iter().filter_map(move |(_, cells)| cells.get(at)).filter(|text| !text.is_empty())
         };
         let is_log = header.iter().any(|name| Heading::parse(name).metric == Some(Metric::LogCharge));
         // Summarising drops these columns, so their rows are single requests whatever their times look like.
         export.clock.fractional |=
-            header.iter().any(|name| ["activityid", "tenantid"].contains(&squash(name).as_str()));
+            header.iter().any(|name| ["activityid", "tenantid"].contains(&letters_and_digits(name).as_str()));
         let mut layout = Layout { header, first_row, time, time_of_day: None, keys: vec![], values: vec![] };
         let mut unused = Vec::new();
         for (at, name) in layout.header.iter().enumerate().filter(|&(at, _)| at != time) {
@@ -103,7 +103,7 @@ impl Layout {
             } else if !is_log || Heading::parse(name).metric == Some(Metric::LogCharge) {
                 let heading = Heading::parse(name);
                 let numeric = column(at).any(|text| is_number(text)) || (first.is_none() && !name.is_empty());
-                if squash(name) != "partitionkey" && (numeric || heading.metric.is_some()) {
+                if letters_and_digits(name) != "partitionkey" && (numeric || heading.metric.is_some()) {
                     layout.values.push((at, heading));
                 } else {
                     unused.push(at);
@@ -168,7 +168,7 @@ fn are_units(row: &[String], header: &[String], time: usize) -> bool {
     header.len() > 1
         && header.get(time).is_some_and(|name| names_time(name))
         && !header.iter().any(|name| is_time(name))
-        && row.iter().all(|unit| known.contains(&squash(unit).as_str()))
+        && row.iter().all(|unit| known.contains(&letters_and_digits(unit).as_str()))
 }
 
 fn with_units(header: &[String], units: &[String]) -> Vec<String> {
@@ -181,7 +181,7 @@ fn with_units(header: &[String], units: &[String]) -> Vec<String> {
 }
 
 fn key(name: &str, is_log: bool) -> Option<Key> {
-    match (Dimension::named(name), squash(name).as_str()) {
+    match (Dimension::named(name), letters_and_digits(name).as_str()) {
         (Some(Dimension::Other), _) if is_log => None,
         (Some(_), _) => Some(Key::Dimension),
         (_, "resourceid") => Some(Key::ResourceId),

@@ -76,6 +76,13 @@ impl File {
             self.open(last)?;
         }
         if matches!(self.state, State::Sniffing) && (last || self.pending.len() >= SNIFF_BYTES) {
+            if self.pending.trim_ascii().is_empty() {
+                self.pending.clear();
+                if last {
+                    (self.export.is_empty, self.export.format) = (true, "Empty file");
+                }
+                return Ok(());
+            }
             self.state = self.sniff()?;
         }
         let (text, export) = (&mut self.pending, &mut self.export);
@@ -132,7 +139,6 @@ impl File {
             )));
         }
         let is_json = match head.trim_ascii_start() {
-            [] => return Err(Problem::new(format!("found an empty file. {WHAT_TO_EXPORT}"))),
             [b'{', ..] => true,
             [b'[', rest @ ..] => matches!(rest.trim_ascii_start(), [] | [b'{' | b'[' | b']' | b'"', ..]),
             _ => false,

@@ -169,11 +169,8 @@ impl Reader {
         id.name_account(export);
         export.requested.push(metric);
         export.series.iter_mut().skip(first).for_each(|series| series.metric = Some(metric));
-        if count == DEFAULT_TOP {
-            export.note(format!(
-                "{name} has exactly 10 series, which is where Azure cuts off by default. If the export did not \
-                 raise --top, partitions or containers may be missing: repeat it with \"--top 100000\"."
-            ));
+        if count == DEFAULT_TOP && !export.cut_off.contains(&metric) {
+            export.cut_off.push(metric);
         }
         Ok(true)
     }

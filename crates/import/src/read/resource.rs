@@ -14,7 +14,6 @@ use crate::{
     Problem,
     export::{self, AccountFacts, Export, Labels, Offer, clean},
     limits,
-    order::sorted,
 };
 
 /// An ARM id: `/subscriptions/…/resourceGroups/…/providers/Microsoft.DocumentDB/databaseAccounts/…`.
@@ -94,8 +93,8 @@ fn account(kind: &str, properties: &Value) -> Result<AccountFacts, Problem> {
     let capable =
         |name: &str| list("capabilities").iter().any(|entry| text(entry, "name").eq_ignore_ascii_case(name));
 
-    let priority = |location: &&Value| whole(get(location, "failoverPriority")).map_or(-1, |at| at as i64);
-    let locations = sorted(list("locations").iter().chain(list("readLocations")), priority);
+    let mut locations: Vec<_> = list("locations").iter().chain(list("readLocations")).collect();
+    locations.sort_by_key(|location| whole(get(location, "failoverPriority")));
     let mut account = Account::in_regions(&[]);
     for location in locations {
         let name = text(location, "locationName");
@@ -118,6 +117,9 @@ fn account(kind: &str, properties: &Value) -> Result<AccountFacts, Problem> {
     account.multi_write = flag("enableMultipleWriteLocations") == Some(true);
     account.free_tier = flag("enableFreeTier") == Some(true);
     account.burst = flag("enableBurstCapacity") == Some(true);
+    // Azure writes -1 for no limit.
+    let limit = whole(get(get(properties, "capacity"), "totalThroughputLimit"));
+    account.throughput_limit = limit.filter(|rus| *rus > 0).map(Rus);
     account.backup = backup(get(properties, "backupPolicy"));
     let apis =
         [("EnableCassandra", Api::Cassandra), ("EnableGremlin", Api::Gremlin), ("EnableTable", Api::Table)];
@@ -136,9 +138,12 @@ fn account(kind: &str, properties: &Value) -> Result<AccountFacts, Problem> {
 fn backup(policy: &Value) -> Backup {
     let mut backup = Backup::default();
     if text(policy, "type").eq_ignore_ascii_case("Continuous") {
-        let week =
-            text(get(policy, "continuousModeProperties"), "tier").eq_ignore_ascii_case("Continuous7Days");
-        backup.policy = if week { BackupPolicy::Continuous7Days } else { BackupPolicy::Continuous30Days };
+        let tier = text(get(policy, "continuousModeProperties"), "tier").to_ascii_lowercase();
+        backup.policy = match tier.as_str() {
+            "continuous7days" => BackupPolicy::Continuous7Days,
+            "continuous35days" => BackupPolicy::Continuous35Days,
+            _ => BackupPolicy::Continuous30Days,
+        };
     } else {
         let stated = |name| whole(get(get(policy, "periodicModeProperties"), name));
         if let (Some(minutes), Some(hours)) =

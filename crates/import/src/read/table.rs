@@ -12,7 +12,7 @@ use crate::{
     DecimalMark, Problem,
     export::{Export, Labels, Series, clean},
     limits,
-    metric::{Aggregation, Metric, squash},
+    metric::{Aggregation, Metric, letters_and_digits},
 };
 
 pub trait Row {
@@ -173,7 +173,7 @@ impl Body {
             return Ok(());
         }
         let dated = row.cell(self.layout.time).iter().any(u8::is_ascii_digit);
-        if !dated && (Aggregation::named(first).is_some() || squash(first) == "grandtotal") {
+        if !dated && (Aggregation::named(first).is_some() || letters_and_digits(first) == "grandtotal") {
             export.note(format!("The row \"{}\" has no time, and was left out.", clean(first)));
             return Ok(());
         }
