@@ -210,6 +210,7 @@ impl Dimension {
             | "collectionrid"
             | "offerownerrid"
             | "isleakedpartition"
+            | "apitype"
             | "commandname"
             | "errorcode"
             | "issharedthroughputoffer" => Dimension::Other,

@@ -8,7 +8,7 @@ use chrono::{
     format::{Parsed, StrftimeItems, parse},
 };
 
-use super::same;
+use super::{same, time_of_day};
 use crate::{DateOrder, Problem};
 
 const DAY: i64 = 86_400;
@@ -17,12 +17,18 @@ const YEARS: std::ops::Range<i64> = 946_684_800..4_102_444_800;
 /// Excel's number for 1970-01-01.
 const SERIAL_EPOCH: f64 = 25_569.0;
 
-const PLAIN_DATES: [&str; 13] = [
+const PLAIN_DATES: [&str; 19] = [
     "%Y-%m-%d",
     "%Y/%m/%d",
     "%Y.%m.%d",
+    "%d.%m.%Y г.",
     "%d.%m.%Y",
     "%d.%m.%y",
+    "%Y.%m.%d.",
+    "%d.%m.%Y.",
+    "%d.%m.%y.",
+    "%Y年%m月%d日",
+    "%Y년%m월%d일",
     "%d %B %Y",
     "%d-%B-%Y",
     "%d-%B-%y",
@@ -35,7 +41,6 @@ const PLAIN_DATES: [&str; 13] = [
 /// Month first, then day first.
 const ORDERED_DATES: [[&str; 2]; 4] =
     [["%m/%d/%Y", "%d/%m/%Y"], ["%m-%d-%Y", "%d-%m-%Y"], ["%m/%d/%y", "%d/%m/%y"], ["%m-%d-%y", "%d-%m-%y"]];
-const TIMES: [&str; 5] = ["%I:%M:%S%.f %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M", "%I %p"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Clock {
@@ -52,6 +57,8 @@ pub struct Clock {
     pub fractional: bool,
     /// Whether any date so far needs no order.
     plain: bool,
+    /// Whether any time so far counts its hours to 12.
+    in_halves: bool,
     /// The last time parsed in full, and its value.
     text: Vec<u8>,
     time: u32,
@@ -98,8 +105,7 @@ impl Clock {
         self.text.clear();
         self.text.extend_from_slice(cell);
         self.time = time as u32;
-        let on_24_hours = !matches!(cell.get(19..), Some(tail) if tail.iter().any(|c| b"aApP".contains(c)));
-        let clock = cell.first_chunk().filter(|head| on_24_hours && b"T ".contains(&head[10]));
+        let clock = cell.first_chunk().filter(|head| !self.in_halves && b"T ".contains(&head[10]));
         self.midnight = clock.and_then(seconds_of_day).map(|seconds| time - seconds);
         Ok(self.time)
     }
@@ -142,14 +148,10 @@ impl Clock {
         let (time, zone) = if rest.is_empty() {
             (NaiveTime::MIN, "")
         } else {
-            let Some(found) =
-                TIMES.iter().find_map(|format| NaiveTime::parse_and_remainder(rest, format).ok())
-            else {
-                return Ok(None);
-            };
-            found
+            let Some(found) = time_of_day::read(rest) else { return Ok(None) };
+            self.in_halves |= found.in_halves;
+            (found.time, found.zone)
         };
-        let zone = zone.trim();
         let Some(offset) = offset(zone) else { return Ok(None) };
         self.zoneless |= zone.is_empty();
         self.fractional |= time.nanosecond() != 0;

@@ -6,7 +6,10 @@
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 use serde_json::{Map, Value};
 
-use super::{Notation, WHAT_TO_EXPORT, count_lines, json_rows::Rows, monitor, resource, retail_prices};
+use super::{
+    Notation, WHAT_TO_EXPORT, count_lines, json_rows::Rows, monitor, other_files, resource, retail_prices,
+    storage_log,
+};
 use crate::{Problem, export::Export, limits};
 
 #[derive(Default)]
@@ -16,6 +19,7 @@ pub struct Reader {
     held: usize,
     monitor: monitor::Reader,
     rows: Rows,
+    log: storage_log::Reader,
     /// The lines consumed, and the bytes consumed of the line after them.
     lines: u64,
     column: usize,
@@ -91,6 +95,7 @@ impl Reader {
             .map_err(|problem| problem.at(self.lines + 1, self.column + 1))?;
         if last {
             self.rows.finish(export)?;
+            self.log.finish(export)?;
             if export.format.is_empty() {
                 return Err(Problem::new(format!(
                     "found JSON with no usage, settings or prices. {WHAT_TO_EXPORT}"
@@ -193,8 +198,12 @@ impl Reader {
                 || self.monitor.close_object(value, frame.series_before, export)?
                 || retail_prices::read(value, export)?
                 || resource::read(value, export)?
-                || (at_top && refuse_other_documents(value)? && self.rows.object(value, line, export)?)
+                || (at_top && self.rows.object(value, line, export)?)
+                || ((at_top || list == "records") && self.log.read(value, line, export)?)
         };
+        if at_top && !used {
+            other_files::refuse_json(value)?;
+        }
         if used || self.open.is_empty() {
             self.held = frame.held_before;
         } else {
@@ -202,18 +211,6 @@ impl Reader {
         }
         Ok(())
     }
-}
-
-fn refuse_other_documents(value: &Value) -> Result<bool, Problem> {
-    let error = get(value, "error");
-    if error.is_object() {
-        let expected = "a complete result. Azure reported this error; put it right and export again.";
-        return Err(Problem::found(text(error, "message").as_bytes(), expected));
-    }
-    if get(value, "version").is_number() && get(value, "resources").is_array() {
-        return Err(Problem::new("found a saved scenario, not an export. Open it instead of importing it."));
-    }
-    Ok(true)
 }
 
 fn ran_out(error: &JiterError) -> bool {

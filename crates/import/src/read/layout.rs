@@ -3,6 +3,9 @@
 use super::{
     Clock, Notation, WHAT_TO_EXPORT,
     heading::{Heading, names_time},
+    no_data, other_files,
+    portal::Chart,
+    time_of_day,
 };
 use crate::{
     Problem,
@@ -22,6 +25,8 @@ pub struct Layout {
     pub time_of_day: Option<usize>,
     pub keys: Vec<(usize, Key)>,
     pub values: Vec<(usize, Heading)>,
+    /// Present in a download from the portal.
+    pub chart: Option<Chart>,
 }
 
 /// A column that tells one series from another.
@@ -62,7 +67,16 @@ pub fn find_data(rows: &[HeadRow]) -> Option<(usize, usize)> {
 
 impl Layout {
     pub fn of(rows: &[HeadRow], export: &mut Export) -> Result<Layout, Problem> {
-        let (mut first_row, time) = find_data(rows).ok_or_else(|| no_data(rows))?;
+        let start = find_data(rows);
+        let above = &rows[..start.map_or(rows.len(), |(row, _)| row)];
+        // Costs above a table of usage are only a title.
+        let names_metric = |cells: &[String]| cells.iter().any(|name| Heading::parse(name).metric.is_some());
+        if let Some((line, _)) = above.iter().find(|(_, cells)| other_files::is_cost_header(cells.iter()))
+            && (start.is_none() || !above.last().is_some_and(|(_, cells)| names_metric(cells)))
+        {
+            return Err(other_files::cost_export().at(*line, 1));
+        }
+        let (mut first_row, time) = start.ok_or_else(|| no_data::explain(rows))?;
         // Rows with a time and no value belong to the data.
         while first_row > 0 && rows[first_row - 1].1.get(time).is_some_and(|text| is_time(text)) && time == 0
         {
@@ -86,7 +100,9 @@ impl Layout {
         // Summarising drops these columns, so their rows are single requests whatever their times look like.
         export.clock.fractional |=
             header.iter().any(|name| ["activityid", "tenantid"].contains(&letters_and_digits(name).as_str()));
-        let mut layout = Layout { header, first_row, time, time_of_day: None, keys: vec![], values: vec![] };
+        let chart = Chart::of(titles);
+        let mut layout =
+            Layout { header, first_row, time, time_of_day: None, keys: vec![], values: vec![], chart };
         let mut unused = Vec::new();
         for (at, name) in layout.header.iter().enumerate().filter(|&(at, _)| at != time) {
             let first = column(at).next();
@@ -94,9 +110,7 @@ impl Layout {
                 let message =
                     "found a second column of times. Join the series by time, or give one file each.";
                 return Err(Problem::new(message).at(data[0].0, at + 1));
-            } else if first
-                .is_some_and(|text| is_time(&format!("{} {text}", data[0].1[time])) && text.contains(':'))
-            {
+            } else if first.is_some_and(|text| is_time_of_day(text, name, &data[0].1[time])) {
                 layout.time_of_day.get_or_insert(at);
             } else if let Some(key) = key(name, is_log) {
                 layout.keys.push((at, key));
@@ -108,6 +122,12 @@ impl Layout {
                 } else {
                     unused.push(at);
                 }
+            }
+        }
+        if let Some(chart) = &layout.chart {
+            chart.name_account(&mut layout.values, export);
+            if export.clock.order.is_none() && export.clock.ambiguous.is_none() {
+                export.clock.order = chart.date_order(column(time));
             }
         }
         layout.choose_values(titles, &mut unused);
@@ -203,28 +223,13 @@ fn is_time(text: &str) -> bool {
         && Clock::default().read(text.as_bytes()).is_ok()
 }
 
-fn is_number(text: &str) -> bool {
-    Notation::default().read(text.trim_start_matches('-').as_bytes(), true).is_ok_and(|value| !value.is_nan())
+/// Danish and Finnish write `09.00`, which only its heading tells from a number.
+fn is_time_of_day(text: &str, heading: &str, date: &str) -> bool {
+    let is_headed = letters_and_digits(heading) == "time";
+    (text.contains(':') || (is_headed && time_of_day::read(text).is_some()))
+        && is_time(&format!("{date} {text}"))
 }
 
-fn no_data(rows: &[HeadRow]) -> Problem {
-    let cells = || rows.iter().flat_map(|(_, cells)| cells);
-    if rows.len() == 1 && cells().any(|text| text.contains("Microsoft.DocumentDB")) {
-        return Problem::new(
-            "found the summary line of \"--output tsv\", which holds no data. Use \"--output json\".",
-        );
-    }
-    let opens_json = |text: &String| ["{", "["].contains(&text.as_str()) || text.starts_with("{\"");
-    if let Some((line, _)) = rows.iter().find(|(_, cells)| cells.first().is_some_and(opens_json)) {
-        return Problem::new("found other text before this JSON. Remove the lines above it.").at(*line, 1);
-    }
-    for pair in rows.windows(2) {
-        let (line, below) = &pair[1];
-        if let Some(at) = pair[0].1.iter().position(|name| names_time(name)).filter(|_| pair[0].1.len() > 1)
-            && let Err(problem) = Clock::default().read(below.get(at).map_or(&[], String::as_bytes))
-        {
-            return problem.at(*line, at + 1);
-        }
-    }
-    Problem::new(format!("found no rows with a date and a number. {WHAT_TO_EXPORT}"))
+fn is_number(text: &str) -> bool {
+    Notation::default().read(text.trim_start_matches('-').as_bytes(), true).is_ok_and(|value| !value.is_nan())
 }

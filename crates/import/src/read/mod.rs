@@ -8,10 +8,15 @@ mod json;
 mod json_rows;
 mod layout;
 mod monitor;
+mod no_data;
 mod number;
+mod other_files;
+mod portal;
 mod resource;
 mod retail_prices;
+mod storage_log;
 mod table;
+mod time_of_day;
 mod workbook;
 
 pub use clock::{Clock, swap_day_and_month};
@@ -57,12 +62,22 @@ impl File {
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<(), Problem> {
-        self.feed(bytes, false).map_err(|problem| problem.at(1, 1).of(&self.export.name))
+        self.feed(bytes, false).map_err(|problem| self.explain(problem))
     }
 
     pub fn finish(mut self) -> Result<Export, Problem> {
-        self.feed(&[], true).map_err(|problem| problem.at(1, 1).of(&self.export.name))?;
+        self.feed(&[], true).map_err(|problem| self.explain(problem))?;
         Ok(self.export)
+    }
+
+    /// Places a problem. One that quotes bytes which are not UTF-8 has them as its cause, whatever was expected.
+    fn explain(&self, mut problem: Problem) -> Problem {
+        let found = problem.message.split_once(", expected").map(|(found, _)| found);
+        if let Some(found) = found.filter(|found| found.contains(char::REPLACEMENT_CHARACTER)) {
+            problem.message =
+                format!("{found}, which is not UTF-8. Save the file as UTF-8: in Excel, as \"CSV UTF-8\".");
+        }
+        problem.at(1, 1).of(&self.export.name)
     }
 
     fn feed(&mut self, bytes: &[u8], last: bool) -> Result<(), Problem> {
@@ -106,6 +121,9 @@ impl File {
             [0xd0, 0xcf, 0x11, 0xe0, ..] => {
                 return Err(Problem::new("found an old or protected Excel file. Save it as .xlsx or CSV."));
             }
+            [b'%', b'P', b'D', b'F', ..] => {
+                return Err(Problem::new(format!("found a PDF document. {WHAT_TO_EXPORT}")));
+            }
             [0x1f, 0x8b, ..] => return Err(Problem::new("found a gzip archive. Unpack it first.")),
             _ => {
                 let bytes = std::mem::take(&mut self.pending);
@@ -138,6 +156,7 @@ impl File {
                 "found binary data, or UTF-16 without its mark. {WHAT_TO_EXPORT}"
             )));
         }
+        other_files::refuse_text(head)?;
         let is_json = match head.trim_ascii_start() {
             [b'{', ..] => true,
             [b'[', rest @ ..] => matches!(rest.trim_ascii_start(), [] | [b'{' | b'[' | b']' | b'"', ..]),
@@ -158,6 +177,14 @@ fn check_size(bytes: u64) -> Result<(), Problem> {
         return Ok(());
     }
     Err(limits::exceeded((limits::FILE_BYTES >> 30) as usize, "GB in one file"))
+}
+
+/// Refuses a name that lost letters in decoding, since it could pass for another or fail to match its own.
+fn check_utf8(name: &str) -> Result<(), Problem> {
+    let Some(at) = name.find(char::REPLACEMENT_CHARACTER) else { return Ok(()) };
+    // A problem quotes only the start of a long text.
+    let from = name[..at].char_indices().nth_back(30).map_or(0, |(from, _)| from);
+    Err(Problem::found(&name.as_bytes()[from..], "UTF-8."))
 }
 
 fn count_lines(text: &[u8]) -> u64 {

@@ -6,6 +6,7 @@ use jiter::{Jiter, Peek};
 use serde_json::Value;
 
 use super::{
+    check_utf8,
     json::{Stop, get, text},
     resource::ResourceId,
     same,
@@ -97,6 +98,7 @@ impl Reader {
                     return Err(Problem::found(other.to_string().as_bytes(), &expected));
                 }
             };
+            check_utf8(&value)?;
             export.label(&mut labels, name(dimension), &value);
         }
         let metric = Metric::named(name(metric));

@@ -88,8 +88,14 @@ impl Notation {
             return Ok(f64::NAN);
         }
         let refuse = || Problem::found(cell, EXPECTED);
-        let number = text.trim_end_matches(|c: char| !c.is_ascii_digit());
-        let suffix = text[number.len()..].trim();
+        let (number, suffix) = match text.strip_prefix('%') {
+            // Turkish puts the sign first.
+            Some(number) => (number.trim_start(), "%"),
+            None => {
+                let number = text.trim_end_matches(|c: char| !c.is_ascii_digit());
+                (number, text[number.len()..].trim())
+            }
+        };
         let scale = match suffix {
             "" | "." => 1.0,
             "%" if percent_allowed => {

@@ -9,7 +9,10 @@ use ruscope::{
 };
 use serde_json::Value;
 
-use super::json::{get, text};
+use super::{
+    check_utf8,
+    json::{get, text},
+};
 use crate::{
     Problem,
     export::{self, AccountFacts, Export, Labels, Offer, clean},
@@ -63,6 +66,7 @@ pub fn read(object: &Value, export: &mut Export) -> Result<bool, Problem> {
 }
 
 fn offer(id: ResourceId, resource: &Value) -> Result<Offer, Problem> {
+    check_utf8(id.0)?;
     // Under autoscale, `throughput` is a stale level.
     let (mode, stated) = match get(resource, "autoscaleSettings") {
         Value::Null => (Mode::Manual, get(resource, "throughput")),

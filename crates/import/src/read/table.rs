@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use super::{
+    check_utf8,
     heading::{Heading, dimension_of},
     layout::{HeadRow, Key, Layout},
     resource::ResourceId,
-    same, settle, swap_day_and_month,
+    same, settle, storage_log, swap_day_and_month,
 };
 use crate::{
     DecimalMark, Problem,
@@ -38,6 +39,8 @@ impl Row for [String] {
 pub struct Table {
     head: Vec<HeadRow>,
     body: Option<Box<Body>>,
+    /// What earlier tables in the file left: a count of series, and whether any time had no zone.
+    before: (usize, bool),
 }
 
 struct Body {
@@ -82,9 +85,18 @@ impl Table {
         if self.body.is_none() {
             self.start(export)?;
         }
+        let (series_before, zoneless_before) = self.before;
+        let chart = self.body.as_ref().and_then(|body| body.layout.chart.as_ref());
+        if let Some(chart) = chart.filter(|_| export.clock.zoneless && !export.utc_time) {
+            chart.move_to_utc(series_before, export);
+            export.clock.zoneless = zoneless_before;
+        }
         let rows = self.body.as_ref().map_or(0, |body| body.rows);
         let is_log = export.series.iter().any(|series| series.metric == Some(Metric::LogCharge));
-        if is_log && [1_000, 10_000, 30_000, 100_000, 500_000].contains(&rows) {
+        if is_log
+            && export.format != storage_log::FORMAT
+            && [1_000, 10_000, 30_000, 100_000, 500_000].contains(&rows)
+        {
             let text = ruscope::say!(
                 "There are exactly {} rows, a limit at which Log Analytics cuts results off. Missing rows would \
                  read as idle, so check the count, or export shorter periods.",
@@ -109,6 +121,7 @@ impl Table {
         let head = std::mem::take(&mut self.head);
         let layout = Layout::of(&head, export)?;
         export.is_table = true;
+        self.before = (export.series.len(), export.clock.zoneless);
         let (data, scratch) = (&head[layout.first_row..], vec![Vec::new(); layout.keys.len()]);
         let body = Body { layout, groups: vec![], by_key: HashMap::new(), last_group: 0, rows: 0, scratch };
         let body = self.body.insert(Box::new(body));
@@ -237,6 +250,9 @@ impl Body {
         let (mut labels, mut stated, mut names) = (Labels::default(), Heading::default(), Vec::new());
         for &(at, key) in &self.layout.keys {
             let text = row.text(at);
+            if key != Key::Metric {
+                check_utf8(&text).map_err(|problem| self.under(at, problem))?;
+            }
             match key {
                 Key::Dimension => export.label(&mut labels, &self.layout.header[at], &text),
                 Key::ResourceId => ResourceId(&text).name_account(export),
@@ -266,6 +282,10 @@ impl Body {
             let remark = self.layout.values.len() == 1 && labels.container.is_some()
                 || metric == Some(Metric::LogCharge);
             let rest = (!remark).then_some(&heading.rest);
+            let is_name = rest.is_some_and(|rest| !rest.is_empty() || self.layout.values.len() > 1);
+            if is_name || !heading.pairs.is_empty() {
+                check_utf8(&self.layout.header[*column]).map_err(|problem| self.under(*column, problem))?;
+            }
             let parts = names.iter().chain(rest).flat_map(|name| name.split(',')).map(str::trim);
             for name in parts.filter(|name| !name.is_empty()) {
                 let (dimension, value) = dimension_of(name, metric, &labels);

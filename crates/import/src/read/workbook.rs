@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, Xlsx};
 
-use super::{Notation, table::Table};
+use super::{Notation, other_files, table::Table};
 use crate::{Problem, export::Export, limits};
 
 pub fn read(bytes: &[u8], export: &mut Export) -> Result<(), Problem> {
@@ -24,8 +24,11 @@ pub fn read(bytes: &[u8], export: &mut Export) -> Result<(), Problem> {
                 });
             }
             Err(problem) => {
-                export.note(format!("The sheet \"{sheet}\" has no table of times and values."));
-                first_problem.get_or_insert(problem);
+                export.note(format!("The sheet \"{sheet}\" has no table of times and usage."));
+                // Cost analysis puts a summary sheet before its data.
+                if first_problem.is_none() || problem.message == other_files::cost_export().message {
+                    first_problem = Some(problem);
+                }
             }
         }
         // Sheets laid out alike would otherwise pass for one series exported twice.

@@ -10,12 +10,21 @@ use zip::result::ZipResult;
 use crate::files::{self, File, GAP};
 
 /// Each starts the names of its [`seeds`].
-pub const PARSERS: [&str; 6] = ["metrics", "log", "settings", "CSV", "CLI", "workbook"];
+pub const PARSERS: [&str; 8] =
+    ["metrics", "log", "diagnostic", "portal", "settings", "CSV", "CLI", "workbook"];
 
 const WORDS: &str = "0 1 -1 100 1e400 99999999999 0.5 1,234 1.234 NaN null \" , ; \t \n \r { } [ ] : % / é \u{feff} \
                      <empty> __Empty 2099-12-31 02/03/2026 13/13/13 +14:00 PT7M P1D RU/s Max Total Average region \
                      partition container 429 TotalRequestUnits ProvisionedThroughput AutoscaleMaxThroughput \
-                     AutoscaledRU TotalRequests DataUsage PhysicalPartitionCount RequestCharge timeseries data rows";
+                     AutoscaledRU TotalRequests DataUsage PhysicalPartitionCount RequestCharge timeseries data rows \
+                     %22 09.00 p.m. 오후 μμ h 年 \u{fffd} GMT-1200 GMT+1400 Grouping Cost Quantity records category \
+                     properties 16500 ErrorCode MongoRequests PhysicalPartitionThroughputInfo";
+
+macro_rules! fixtures {
+    ($($format:literal $path:literal),*) => {
+        [$(($format, include_bytes!(concat!("../fixtures/", $path)).to_vec())),*]
+    };
+}
 
 /// One damaged file, up to two sound ones beside it, and how they are imported.
 pub struct Case {
@@ -85,6 +94,22 @@ pub fn seeds() -> Vec<(&'static str, File)> {
         files::throughput("db", json!({ "autoscaleSettings": { "maxThroughput": 4_000 } })),
         files::prices("EUR", &[("eastus2", "RUs", "100 RU/s", 0.007), ("westus", "RUs", "Data Stored", 0.2)]),
     ];
+    seeds.extend(fixtures![
+        "diagnostic" "storage-account/PT1H.json",
+        "diagnostic" "storage-account/records.json",
+        "portal" "portal/india.csv",
+        "portal" "portal/clocks-go-back.csv",
+        "workbook" "portal/japan.xlsx",
+        "metrics" "azure-cli/mongodb-metrics.json",
+        "settings" "azure-cli/account.json",
+        "settings" "azure-cli/throughput.json",
+        "CSV" "spreadsheet/turkish.csv",
+        "CSV" "spreadsheet/danish.csv",
+        "CSV" "spreadsheet/hungarian.csv",
+        "CSV" "spreadsheet/korean.csv",
+        "CSV" "spreadsheet/canadian.csv",
+        "CSV" "cost-management/pay-as-you-go.csv"
+    ]);
     seeds.into_iter().chain(settings.map(|file| ("settings", file))).collect()
 }
 

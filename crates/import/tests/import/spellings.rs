@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::{
     asked,
     files::{START, every_format},
-    import, loads, notes, usual,
+    import, loads, notes, refusal, usual,
 };
 
 /// The first time, in seconds from [`START`], the step and the values.
@@ -33,6 +33,76 @@ fn times_are_read_however_they_are_spelled() {
     for (noon, one) in pairs {
         let text = format!("time,RU/s\n\"{noon}\",1\n\"{one}\",2\n");
         assert_eq!(read(&text, json!({})), (12 * 86_400 + 12 * 3_600, 3_600, vec![1.0, 2.0]), "{noon}");
+    }
+}
+
+#[test]
+fn a_table_reads_the_same_as_common_locales_save_it() {
+    let dates = [
+        "%F",
+        "%Y. %m. %d.",
+        "%Y.%m.%d.",
+        "%Y. %-m. %-d.",
+        "%-d. %-m. %Y",
+        "%-d.%-m.%Y.",
+        "%d.%m.%Y г.",
+        "%d-%m-%Y",
+        "%-m/%-d/%Y,",
+        "%Y/%-m/%-d",
+        "%Y年%-m月%-d日",
+        "%Y년 %-m월 %-d일",
+        "%B %-d, %Y",
+    ];
+    // `~` stands for the half of the day.
+    let times = [
+        "%T",
+        "%H.%M",
+        "%H.%M.%S",
+        "klo %-H.%M",
+        "kl. %R",
+        "%H h %M",
+        "%R Uhr",
+        "%T,000",
+        "%-H時%M分",
+        "%I:%M:%S ~",
+        "%-I:%M\u{a0}~",
+        "~ %-I:%M:%S",
+        "~%-I:%M",
+        "%-I ~",
+        "%I:%M:%S ~ UTC",
+    ];
+    let halves = [
+        ["AM", "PM"],
+        ["a.m.", "p.m."],
+        ["a.\u{a0}m.", "p.\u{a0}m."],
+        ["오전", "오후"],
+        ["上午", "下午"],
+        ["π.μ.", "μ.μ."],
+        ["ÖÖ", "ÖS"],
+        ["SA", "CH"],
+    ];
+    let percentages = [("", ""), ("%", ""), ("% ", ""), ("", "%"), ("", "\u{a0}%")];
+    for seed in 0..600 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let format = format!("{} {}", random.choice(dates).unwrap(), random.choice(times).unwrap());
+        let (halves, (before, after)) = (random.choice(halves).unwrap(), random.choice(percentages).unwrap());
+        // From the 13th, which shows the order of day and month, through a noon and a midnight.
+        let (first, mut text) = (12 * 24 + random.i64(0..24), "Zeit;Normalized RU\n".to_owned());
+        for (hour, percent) in (first..).zip(1..=30) {
+            let when = chrono::DateTime::from_timestamp(START + hour * 3_600, 0).unwrap();
+            let when = when.format(&format).to_string().replace('~', halves[usize::from(hour % 24 >= 12)]);
+            text += &format!("{when};{before}{percent},5{after}\n");
+        }
+        let expected = (1..=30).map(|percent| f64::from(percent * 100 + 50)).collect();
+        assert_eq!(read(&text, json!({})), (first * 3_600, 3_600, expected), "{text}");
+    }
+}
+
+#[test]
+fn what_only_looks_like_a_time_is_refused() {
+    for time in ["9", "9.5", "13:00 p.m.", "오전 1:00 PM", "25.00", "1:00 EST", "1:00 2", "?? 1:00"] {
+        let text = format!("time;RU/s\n2026-06-01 00:00;1\n2026-06-01 {time};2\n");
+        assert_eq!(refusal(&[text.into()], usual(json!({}))).line, Some(3), "{time}");
     }
 }
 
@@ -75,6 +145,8 @@ fn what_surrounds_a_table_makes_no_difference() {
         "time,RU/s\n,-\n2026-06-01 00:00,1\n2026-06-01 01:00,2\n",
         "Time,Partition,Demand\n(UTC),,[RU/s]\n2026-06-01 00:00,7,1\n2026-06-01 01:00,7.0,2\n",
         "\u{feff}\"time\";\"RU/S\"\r\n\"2026-06-01 00:00\";\"1,0\"\r\n\"2026-06-01 01:00\";\"2,0\"\r\n;\r\n",
+        "Date;Time;RU/s\n2026-06-01;00.00;1\n2026-06-01;01.00;2\n",
+        "Date,Cost\nJune,12\n\ntime,container,RU/s,Cost\n2026-06-01 00:00,pm,1,3\n2026-06-01 01:00,pm,2,3\n",
         "Date|Time|RU/s\n2026-06-01|00:00|1\n2026-06-01|01:00|2\n",
         "time,metric,value\n2026-06-01 00:00,RU/s,1\n2026-06-01 00:00,latency,9\n2026-06-01 01:00,RU/s,2\n",
         r#"{"time":"2026-06-01 00:00","rus":1} {"time":"2026-06-01 01:00","rus":2}"#,
