@@ -83,6 +83,7 @@ impl Layout {
             first_row -= 1;
         }
         let (above, data) = rows.split_at(first_row);
+        check_no_data_above(above, time)?;
         let (titles, mut header) = match above {
             [titles @ .., (_, names), (_, units)] if are_units(units, names, time) => {
                 (titles, with_units(names, units))
@@ -179,6 +180,27 @@ impl Layout {
                 heading.rest = format!("column {}", *at + 1);
             }
         }
+    }
+}
+
+/// Refuses first rows of data whose times cannot be read, which would pass for titles and a header.
+fn check_no_data_above(above: &[HeadRow], time: usize) -> Result<(), Problem> {
+    let is_data = |(_, cells): &&HeadRow| {
+        cells.get(time).is_some_and(|text| !text.is_empty() && !names_time(text))
+            && cells.iter().any(|text| is_number(text))
+    };
+    let first = above.len() - above.iter().rev().take_while(is_data).count();
+    let Some([(_, header), (line, cells), ..]) = first.checked_sub(1).map(|from| &above[from..]) else {
+        return Ok(());
+    };
+    let heads_number =
+        |(name, text): (&String, &String)| is_number(text) && Heading::parse(name).metric.is_some();
+    let is_header = header.len() == cells.len()
+        && !header.iter().any(|name| is_time(name))
+        && (names_time(&header[time]) || header.iter().zip(cells).any(heads_number));
+    match Clock::default().read(cells[time].as_bytes()) {
+        Err(problem) if is_header => Err(problem.at(*line, time + 1)),
+        _ => Ok(()),
     }
 }
 

@@ -50,12 +50,13 @@ pub fn read(text: &str) -> Option<TimeOfDay<'_>> {
     let (after, zone) = rest.split_at(zone_start(rest));
 
     let mut is_afternoon = None;
-    for word in [before, after] {
+    for word in [before, after].into_iter().filter(|word| !word.is_empty()) {
         // Any other sign stays, since a spreadsheet writes "??" for an "afternoon" that it cannot encode.
-        let word = word.replace(|c: char| c == '.' || c.is_whitespace(), "").to_lowercase();
-        match HALVES.iter().find_map(|halves| halves.iter().position(|half| *half == word)) {
+        let letters = word.chars().filter(|c| *c != '.' && !c.is_whitespace()).flat_map(char::to_lowercase);
+        let is = |known: &&str| letters.clone().eq(known.chars());
+        match HALVES.iter().find_map(|halves| halves.iter().position(is)) {
             Some(half) if is_afternoon.is_none() => is_afternoon = Some(half == 1),
-            None if FILLER.contains(&word.as_str()) => {}
+            None if FILLER.iter().any(is) => {}
             _ => return None,
         }
     }
@@ -78,6 +79,8 @@ fn digits(text: &str) -> (&str, &str) {
 
 fn zone_start(text: &str) -> usize {
     let is_named = |rest: &str| ["UTC", "GMT", "utc", "gmt"].iter().any(|name| rest.starts_with(name));
-    let start = text.char_indices().find(|&(at, c)| "+-−Zz".contains(c) || is_named(&text[at..]));
+    let start = text
+        .char_indices()
+        .find(|&(at, c)| matches!(c, '+' | '-' | '−' | 'Z' | 'z') || is_named(&text[at..]));
     start.map_or(text.len(), |(at, _)| at)
 }

@@ -107,6 +107,15 @@ fn what_only_looks_like_a_time_is_refused() {
 }
 
 #[test]
+fn first_rows_whose_times_cannot_be_read_do_not_pass_for_titles() {
+    for header in ["time,value", "Zeit,RU/s"] {
+        let text =
+            format!("{header}\n2026-06-01 ?? 1:00,9\nsoon,8\n2026-06-01 03:00,1\n2026-06-01 04:00,2\n");
+        assert_eq!(refusal(&[text.into()], usual(json!({}))).line, Some(2), "{header}");
+    }
+}
+
+#[test]
 fn a_date_that_reads_two_ways_is_asked_about_unless_another_settles_it() {
     let text = "time,RU/s\n06/07/2026 00:00,1\n06/07/2026 01:00,2\n";
     assert_eq!(asked(&[text.into()], usual(json!({}))), ["dateOrder"]);
