@@ -13,16 +13,18 @@ use crate::widgets::{code, fold, group, hint, shell_choice, tag, text};
 const DAYS: i64 = 30;
 
 /// A file's name, its metric and aggregation, and what it is split by besides database and container.
-const METRICS: [(&str, &str, &str, &[&str]); 9] = [
+type Metric = (&'static str, &'static str, &'static str, &'static [&'static str]);
+
+/// Those that every API reports.
+const METRICS: [Metric; 8] = [
     ("normalized", "NormalizedRUConsumption", "Maximum", &["Region", "PartitionKeyRangeId"]),
     ("provisioned", "ProvisionedThroughput", "Maximum", &["Region"]),
     ("max", "AutoscaleMaxThroughput", "Maximum", &[]),
     ("autoscaled", "AutoscaledRU", "Maximum", &["Region", "PhysicalPartitionId"]),
-    ("used", "TotalRequestUnits", "Total", &["Region"]),
-    ("requests", "TotalRequests", "Count", &["StatusCode"]),
     ("data", "DataUsage", "Maximum", &["Region"]),
     ("index", "IndexUsage", "Maximum", &["Region"]),
     ("partitions", "PhysicalPartitionCount", "Maximum", &["Region"]),
+    ("budgets", "PhysicalPartitionThroughputInfo", "Maximum", &["Region", "PhysicalPartitionId"]),
 ];
 
 const PORTAL_STEPS: [&str; 4] = [
@@ -51,7 +53,9 @@ pub fn view(page: &Page) -> Html {
     let portal = |_: &Page| tag("ol", "steps", PORTAL_STEPS.map(|step| text("li", "", step)).into());
     group(vec![
         tag("div", "controls", vec![account::names(page), shell_choice(page, "Shell")]),
-        hint("Run these with the Azure CLI or in Cloud Shell. They only read. Then drop all the files here."),
+        hint(
+            "Run these with the Azure CLI or in Cloud Shell. They only read. The last step prints an error for each database or container without throughput of its own, which does no harm. Then drop all the files here.",
+        ),
         code(page, "Export commands", commands(&page.scenario().account, page.options().shell, today())),
         fold(page, "From the portal instead", portal),
         fold(page, "From diagnostic logs, by the second", logs),
@@ -82,8 +86,7 @@ fn commands(account: &Account, shell: Shell, now: Time) -> String {
         format!("{show} --output json > account.json"),
         format!("{assignment}$({show} --query id --output tsv)"),
     ];
-    for (file, metric, aggregation, splits) in METRICS {
-        let metric = metric_of(account.api, metric);
+    for (file, metric, aggregation, splits) in METRICS.into_iter().chain(request_metrics(account.api)) {
         // Microsoft lists no other interval for this one.
         let interval = if metric == "PhysicalPartitionCount" { "5m" } else { "1h" };
         let filters: Vec<String> = ["DatabaseName", "CollectionName"]
@@ -100,15 +103,60 @@ fn commands(account: &Account, shell: Shell, now: Time) -> String {
         ];
         lines.push(parts.join(onward));
     }
+    lines.push(throughput_commands(
+        account.api,
+        shell,
+        &format!("--account-name {name} --resource-group {group}"),
+    ));
     lines.join("\n")
 }
 
-/// The other APIs report their charges under their own names.
-fn metric_of(api: Api, metric: &'static str) -> &'static str {
-    match (api, metric) {
-        (Api::Mongodb, "TotalRequestUnits") => "MongoRequestCharge",
-        _ => metric,
-    }
+/// Each API reports charges and requests under its own names, and Azure refuses a dimension that one lacks.
+fn request_metrics(api: Api) -> [Metric; 2] {
+    let (charges, requests) = match api {
+        Api::Mongodb => ("MongoRequestCharge", "MongoRequests"),
+        Api::Cassandra => ("CassandraRequestCharges", "CassandraRequests"),
+        Api::Gremlin => ("GremlinRequestCharges", "GremlinRequests"),
+        Api::Nosql | Api::Table => {
+            return [
+                ("used", "TotalRequestUnits", "Total", &["Region", "CapacityType"]),
+                ("requests", "TotalRequests", "Count", &["StatusCode"]),
+            ];
+        }
+    };
+    [("used", charges, "Total", &["Region"]), ("requests", requests, "Count", &["ErrorCode"])]
+}
+
+/// Writes every setting, with the minimum that Azure allows it, to one file.
+fn throughput_commands(api: Api, shell: Shell, account: &str) -> String {
+    // Shows the throughput of each thing of a kind, and then does `inner` for it.
+    let each = |kind: &str, scope: &str, variable: &str, inner: &str| {
+        let list = format!("az cosmosdb {kind} list {scope} --query '[].name' --output tsv");
+        let show = format!("az cosmosdb {kind} throughput show {scope} --name \"${variable}\" --output json");
+        let body: String =
+            [&show[..]].into_iter().chain(inner.lines()).flat_map(|line| ["  ", line, "\n"]).collect();
+        match shell {
+            Shell::Bash => format!("{list} |\nwhile IFS=$'\\r' read -r {variable}; do\n{body}done"),
+            Shell::PowerShell => format!("{list} |\nForEach-Object {{\n  ${variable} = $_\n{body}}}"),
+        }
+    };
+    let nested = |api: &str, database: &str, container: &str| {
+        let scope = format!("{account} --{database}-name \"$db\"");
+        each(
+            &format!("{api} {database}"),
+            account,
+            "db",
+            &each(&format!("{api} {container}"), &scope, "name", ""),
+        )
+    };
+    let commands = match api {
+        Api::Nosql => nested("sql", "database", "container"),
+        Api::Mongodb => nested("mongodb", "database", "collection"),
+        Api::Cassandra => nested("cassandra", "keyspace", "table"),
+        Api::Gremlin => nested("gremlin", "database", "graph"),
+        Api::Table => each("table", account, "name", ""),
+    };
+    commands + " > throughput.json"
 }
 
 #[cfg(test)]
@@ -123,5 +171,23 @@ mod tests {
         assert!(bash.contains("--start-time 2027-01-01T10:00:00Z --end-time 2027-01-31T10:00:00Z"));
         assert!(bash.contains(r"--name 'it'\''s $HOME'"));
         assert!(commands(&account, Shell::PowerShell, now).contains("--name 'it''s $HOME'"));
+    }
+
+    #[test]
+    fn each_api_is_asked_in_its_own_terms() {
+        let bash =
+            |api| commands(&Account { api, ..Account::in_regions(&["eastus2"]) }, Shell::Bash, Time(0));
+        for (api, requests, setting) in [
+            (Api::Nosql, "TotalRequests ", "sql container throughput show"),
+            (Api::Table, "TotalRequests ", "cosmosdb table throughput show"),
+            (Api::Mongodb, "MongoRequests ", "mongodb collection throughput show"),
+            (Api::Cassandra, "CassandraRequests ", "--keyspace-name \"$db\" --name \"$name\""),
+            (Api::Gremlin, "GremlinRequests ", "gremlin graph throughput show"),
+        ] {
+            let (text, is_http) = (bash(api), matches!(api, Api::Nosql | Api::Table));
+            assert!(text.contains(requests) && text.contains(setting), "{text}");
+            let dimensions = ["StatusCode", "CapacityType", "ErrorCode"].map(|name| text.contains(name));
+            assert_eq!(dimensions, [is_http, is_http, !is_http], "{api:?}");
+        }
     }
 }
