@@ -1,0 +1,67 @@
+//! The promises, on seeded accounts.
+
+use ruscope_simulation::Case;
+
+use crate::{checks, product::Product, runner::for_each_seed};
+
+const SAMPLE: u64 = 250;
+
+/// Serverless reports no peaks, so nothing shows which setting would serve it, and it cannot be reserved.
+fn shows_a_week_of_peaks(case: &Case) -> bool {
+    case.flaws.lose_nothing() && case.has_a_week_of_each() && !case.account.is_serverless()
+}
+
+#[test]
+fn every_label_is_true_and_a_complete_export_gives_the_month() {
+    for_each_seed(
+        SAMPLE,
+        |_| true,
+        |case, _| checks::the_month_is_true(&case.account, &Product::of(case)?, case.settles_the_month()),
+    );
+}
+
+#[test]
+fn the_advice_is_safe_and_saves_what_it_promises() {
+    for_each_seed(SAMPLE, |_| true, |case, _| checks::the_advice_is_safe_and_pays(case, &Product::of(case)?));
+}
+
+#[test]
+fn the_next_step_is_safe() {
+    for_each_seed(
+        SAMPLE,
+        |_| true,
+        |case, _| checks::the_next_step_is_safe(&case.account, &Product::of(case)?),
+    );
+}
+
+#[test]
+fn a_complete_export_gets_nine_tenths_of_the_best_saving() {
+    // Under a limit, curing one resource's throttling rightly takes the room that another's saving needs.
+    let applies = |case: &Case| {
+        shows_a_week_of_peaks(case) && !(case.account.throughput_limit.is_some() && case.is_throttled())
+    };
+    for_each_seed(2 * SAMPLE, applies, |case, _| {
+        checks::the_advice_finds_the_saving(case, &Product::of(case)?)
+    });
+}
+
+#[test]
+fn asking_again_after_applying_finds_nothing_more() {
+    for_each_seed(
+        SAMPLE,
+        |_| true,
+        |case, _| checks::asking_again_finds_nothing(&case.account, &Product::of(case)?),
+    );
+}
+
+#[test]
+fn a_reservation_pays_unless_cautioned_and_a_complete_export_gets_no_caution() {
+    for_each_seed(
+        SAMPLE,
+        |_| true,
+        |case, _| {
+            let enough = shows_a_week_of_peaks(case) && !case.is_throttled();
+            checks::the_reservation_pays(&case.account, &Product::of(case)?, enough)
+        },
+    );
+}
