@@ -75,6 +75,10 @@ fn a_storage_accounts_log_adds_up_each_partitions_requests_once() {
     assert_eq!((scenario.account.name.as_deref(), &*scenario.resources[0].name), (Some("till"), "receipts"));
     assert!(!format!("{scenario:?}").contains("secret"));
 
+    let text = String::from_utf8(fixture("storage-account/PT1H.json")).unwrap();
+    let respelled = import(text.replacen("East US 2", "eastus2", 1).as_bytes());
+    assert_load(&respelled, "2026-06-02T08:00:00Z", 1, &[&[200.0, 0.0, 40.0], &[5.0, 0.0, 1.25]]);
+
     // Two requests a minute apart are not two totals for a minute.
     let seconds = [&[7.0][..], &[0.0; 59], &[9.0]].concat();
     assert_load(&import(&fixture("storage-account/records.json")), "2026-06-02T08:00:00Z", 1, &[&seconds]);

@@ -1,6 +1,6 @@
 //! Rows of cells to series, for every tabular format, long or wide.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::{
     check_utf8,
@@ -47,6 +47,8 @@ struct Body {
     layout: Layout,
     groups: Vec<Group>,
     by_key: HashMap<Vec<Vec<u8>>, usize>,
+    /// A log's series by column and labels. Its rows add up, even if they spell a region or an id two ways.
+    charges: BTreeMap<(usize, Labels), usize>,
     last_group: usize,
     rows: usize,
     scratch: Vec<Vec<u8>>,
@@ -123,7 +125,15 @@ impl Table {
         export.is_table = true;
         self.before = (export.series.len(), export.clock.zoneless);
         let (data, scratch) = (&head[layout.first_row..], vec![Vec::new(); layout.keys.len()]);
-        let body = Body { layout, groups: vec![], by_key: HashMap::new(), last_group: 0, rows: 0, scratch };
+        let body = Body {
+            layout,
+            groups: vec![],
+            by_key: HashMap::new(),
+            charges: BTreeMap::new(),
+            last_group: 0,
+            rows: 0,
+            scratch,
+        };
         let body = self.body.insert(Box::new(body));
         data.iter().try_for_each(|(line, cells)| {
             body.row(&cells[..], export).map_err(|problem| problem.at(*line, 1))
@@ -246,7 +256,7 @@ impl Body {
         }
     }
 
-    fn add_series<R: Row + ?Sized>(&self, row: &R, export: &mut Export) -> Result<Vec<Target>, Problem> {
+    fn add_series<R: Row + ?Sized>(&mut self, row: &R, export: &mut Export) -> Result<Vec<Target>, Problem> {
         let (mut labels, mut stated, mut names) = (Labels::default(), Heading::default(), Vec::new());
         for &(at, key) in &self.layout.keys {
             let text = row.text(at);
@@ -298,7 +308,13 @@ impl Body {
             };
             let is_percentage = metric == Some(Metric::Normalized)
                 && Metric::Normalized.aggregations().contains(&aggregation);
-            let series = export.add_series(Series { metric, aggregation, labels, ..Series::default() })?;
+            let mut series = export.series.len();
+            if metric == Some(Metric::LogCharge) {
+                series = *self.charges.entry((*column, labels.clone())).or_insert(series);
+            }
+            if series == export.series.len() {
+                export.add_series(Series { metric, aggregation, labels, ..Series::default() })?;
+            }
             let highest = if is_percentage { 100.0 } else { f64::INFINITY };
             targets.push(Target { column: *column, series, metric, highest });
         }
