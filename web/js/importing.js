@@ -10,7 +10,7 @@ const NOT_LOADED = "The importer could not be loaded. Check your connection, rel
 
 /**
  * @param {Importer} importer
- * @param {{ files: File[] | null, base?: object, answers?: object }} job No files means the synthetic example.
+ * @param {{ files: File[] | null, base?: object, remove?: number[], answers?: object }} job No files means the synthetic example.
  * @param {(message: object) => void} onMessage
  */
 export function startImport(importer, job, onMessage) {

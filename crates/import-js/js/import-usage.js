@@ -17,10 +17,11 @@ const SLICE_MS = 30;
 export function importer(glue) {
   return async function importUsage(files, answers, options) {
     check(files, options ?? {});
-    const { base, signal, onProgress } = options ?? {};
+    const { base, remove, signal, onProgress } = options ?? {};
     signal?.throwIfAborted();
     const session = new glue.Session(base);
     try {
+      for (const index of remove ?? []) session.remove(index);
       for (const file of files) await read(session, file, signal, onProgress);
       signal?.throwIfAborted();
       const result = resolve(session, merge({}, answers));
@@ -199,7 +200,11 @@ function view(bytes) {
  * @param {ImportOptions} options
  */
 function check(files, options) {
-  if (!Array.isArray(files) || files.length === 0) refuse("files", files, "a list of at least one file");
+  const remove = options.remove ?? [];
+  if (!Array.isArray(remove) || !remove.every((index) => Number.isInteger(index) && index >= 0 && index < 2 ** 31)) {
+    refuse("remove", remove, "a list of indexes into base.imports.files");
+  }
+  if (!Array.isArray(files) || files.length + remove.length === 0) refuse("files", files, "a list of at least one file");
   for (const [at, file] of files.entries()) {
     const { name, bytes, stream } = Object(file);
     if (typeof name !== "string") refuse(`files[${at}].name`, name, "the file's name");
@@ -208,8 +213,8 @@ function check(files, options) {
       refuse(`files[${at}].bytes`, bytes, "a Uint8Array or an ArrayBuffer, or else a stream");
     }
   }
-  const unknown = Object.keys(options).find((key) => !["base", "signal", "onProgress"].includes(key));
-  if (unknown) refuse(unknown, options, "only the keys base, signal and onProgress");
+  const unknown = Object.keys(options).find((key) => !["base", "remove", "signal", "onProgress"].includes(key));
+  if (unknown) refuse(unknown, options, "only the keys base, remove, signal and onProgress");
 }
 
 /**

@@ -54,6 +54,8 @@ export interface ImportProgress {
 export interface ImportOptions<Scenario = object> {
   /** A scenario to update. It is not changed. */
   base?: Scenario;
+  /** Files to leave out, as indexes into `base.imports.files`. With any, there need be no files to add. */
+  remove?: number[];
   signal?: AbortSignal;
   onProgress?: (progress: ImportProgress) => void;
 }
@@ -61,6 +63,7 @@ export interface ImportOptions<Scenario = object> {
 export interface Imported<Scenario = object> {
   scenario: Scenario;
   notes: { text: string; file?: string }[];
+  /** The files of this call. All that are behind the scenario are in its `imports.files`. */
   understood: { file: string; format: string; summary: string }[];
 }
 
@@ -84,6 +87,7 @@ export interface Session {
   begin(name: string, size?: number): void;
   push(bytes: Uint8Array): void;
   end(): void;
+  remove(index: number): void;
   resolve(answers: Answers): Imported | { questions: Question[] };
   free(): void;
 }
@@ -96,7 +100,7 @@ export interface Glue {
 }
 
 export type WorkerRequest =
-  | { type: "start"; wasm: BufferSource | WebAssembly.Module; files: File[]; base?: object; answers?: Answers }
+  | { type: "start"; wasm: BufferSource | WebAssembly.Module; files: File[]; base?: object; remove?: number[]; answers?: Answers }
   | { type: "example"; wasm: BufferSource | WebAssembly.Module; base?: object; answers?: Answers }
   | { type: "resume"; answers: Answers };
 

@@ -38,7 +38,8 @@ export function serve(glue) {
       request.type === "example"
         ? exampleExport(glue)
         : Array.from(request.files, (file) => ({ name: file.name, stream: file.stream(), size: file.size }));
-    return importer(glue)(files, request.answers, { base: request.base, onProgress });
+    const remove = request.type === "start" ? request.remove : undefined;
+    return importer(glue)(files, request.answers, { base: request.base, remove, onProgress });
   }
 
   /** @param {WorkerRequest} request */

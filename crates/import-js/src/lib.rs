@@ -33,7 +33,11 @@ impl Session {
         self.importer.end().map_err(thrown)
     }
 
-    pub fn resolve(&self, answers: &JsValue) -> Result<JsValue, JsValue> {
+    pub fn remove(&mut self, index: usize) {
+        self.importer.remove(index);
+    }
+
+    pub fn resolve(&mut self, answers: &JsValue) -> Result<JsValue, JsValue> {
         let answers: Answers = read(answers).map_err(throwable)?;
         Ok(write(&self.importer.resolve(&answers, self.base.as_ref()).map_err(thrown)?))
     }

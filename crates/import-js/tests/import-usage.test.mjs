@@ -49,6 +49,16 @@ test("a base is updated and is not itself changed", async () => {
   assert.deepEqual(base, before);
 });
 
+test("a file of the same name is kept beside the first, and either can be removed", async () => {
+  const { scenario: first } = await importUsage([file(USAGE)], ANSWERS);
+  const saved = JSON.parse(JSON.stringify(first));
+  const { scenario: base } = await importUsage([file(USAGE.replace(",60", ",80"))], {}, { base: saved });
+  assert.deepEqual(base.imports.files.map(({ name }) => name), ["usage.csv", "usage.csv"]);
+  assert.deepEqual((await importUsage([], {}, { base, remove: [1] })).scenario, first);
+  assert.equal(evaluate((await importUsage([], {}, { base, remove: [0] })).scenario).meterUnits, 135);
+  for (const remove of [[2], [-1], 0]) await assert.rejects(importUsage([], {}, { base, remove }), { field: "remove" });
+});
+
 test("a refused file names its place, and the importer stays usable", async () => {
   await assert.rejects(importUsage([file(`${USAGE}2026-06-01T02:00Z,n/a\n`)], ANSWERS), {
     file: "usage.csv",

@@ -66,6 +66,11 @@ impl Answers {
         pick(self).or_else(|| self.resources.values().find_map(pick))
     }
 
+    /// The answers given for this resource or file alone.
+    pub(crate) fn own(&self, name: &str) -> Option<&Answers> {
+        self.resources.get(name)
+    }
+
     /// The path of the answer that [`Answers::get`] finds.
     pub(crate) fn path(&self, name: &str, key: &str, given: impl Fn(&Answers) -> bool) -> String {
         if self.resources.get(name).is_some_and(given) {

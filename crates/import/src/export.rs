@@ -119,10 +119,6 @@ pub struct Price {
 }
 
 impl Export {
-    pub fn is_about_resources(&self) -> bool {
-        !self.series.is_empty() || !self.offers.is_empty()
-    }
-
     pub fn note(&mut self, text: String) {
         if self.notes.len() < 50 && !self.notes.contains(&text) {
             self.notes.push(text);

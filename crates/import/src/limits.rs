@@ -24,7 +24,7 @@ pub const UNPACKED_BYTES: u64 = 250 << 20;
 /// Steps from a series' first sample to its last: 115 days of seconds.
 pub const STEPS: usize = 10_000_000;
 /// Steps over every series that is laid on a time grid.
-pub const GRID_CELLS: usize = 400_000_000;
+pub const GRID_CELLS: usize = 200_000_000;
 
 pub(crate) fn check(found: usize, most: usize, what: &str) -> Result<(), Problem> {
     if found <= most { Ok(()) } else { Err(exceeded(most, what)) }

@@ -32,7 +32,7 @@ pub struct Note {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Understood {
     pub file: String,
-    pub format: &'static str,
+    pub format: String,
     pub summary: String,
 }
 

@@ -57,10 +57,6 @@ impl Samples {
         self.full.iter().chain([&self.open]).filter(|block| block.count() > 0)
     }
 
-    pub fn is_blank(&self) -> bool {
-        self.blocks().all(|block| block.values().iter().all(|value| value.is_nan()))
-    }
-
     pub fn map_times(&mut self, change: impl Fn(u32) -> u32) {
         for block in self.full.iter_mut().chain([&mut self.open]) {
             block.times = block.times().map(&change).collect();
@@ -69,8 +65,13 @@ impl Samples {
 }
 
 impl Block {
-    fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.values.len() + self.hundredths.len()
+    }
+
+    #[inline(always)]
+    pub fn has_value(&self, at: usize) -> bool {
+        self.hundredths.get(at).map_or_else(|| !self.values[at].is_nan(), |hundredths| *hundredths >= 0)
     }
 
     /// NaN where the file has an empty value.

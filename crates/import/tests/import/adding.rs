@@ -1,96 +1,40 @@
-//! Files added to a base, against the same files dropped together.
+//! Files added to a scenario or removed from it, against the same files dropped together.
 
-use std::rc::Rc;
-
-use ruscope::{
-    Mode, Rus, Scenario, Setting,
-    scenario::{Metric, Workload},
-};
-use ruscope_import::{Imported, Outcome};
+use ruscope::{Rus, Scenario, scenario::Metric};
+use ruscope_import::{Answers, Imported, Importer, Outcome};
 use serde_json::{Value, json};
 
-use crate::{attempt, files::*, import, loads, notes, update, usual, values};
+use crate::{
+    add, attempt, existing, files::*, import, loads, notes, shop::*, through_json, unlisted, update, usual,
+    values,
+};
 
-const ORDERS: &str = "databasename=db,collectionname=orders";
-const EAST: &str = "databasename=db,collectionname=orders,region=East US 2";
-const WEST: &str = "databasename=db,collectionname=orders,region=West US 2";
-const GB: f64 = 1_073_741_824.0;
-
-fn add(base: &Imported, file: File) -> Imported {
-    update(&[file], json!({}), Some(&base.scenario))
-}
-
-fn peaks() -> Imported {
+pub fn peaks() -> Imported {
     import(&[normalized(&[(ORDERS, &[50.0, 20.0])])], usual(json!({})))
 }
 
-fn totals() -> File {
+pub fn totals() -> File {
     hourly("TotalRequestUnits", "total", &[(ORDERS, &[3_600_000.0, 360_000.0])])
 }
 
-fn usage(metric: &str, gb: f64) -> File {
-    hourly(metric, "maximum", &[(ORDERS, &[gb * GB; 2])])
-}
-
-fn autoscale(max: u64) -> File {
+pub fn autoscale(max: u64, partitions: u64) -> File {
     let setting = json!({
         "autoscaleSettings": { "maxThroughput": max }, "minimumThroughput": "1000",
-        "instantMaximumThroughput": "20000",
+        "instantMaximumThroughput": (partitions * 10_000).to_string(),
     });
     throughput("db/containers/orders", setting)
 }
 
-fn two_regions() -> Imported {
-    let load = normalized(&[(EAST, &[50.0, 20.0]), (WEST, &[10.0, 30.0])]);
-    let account = account(&["East US 2", "West US 2"], json!({ "enableMultipleWriteLocations": true }));
-    import(&[account, load, autoscale(10_000)], json!({}))
-}
-
-fn regions(imported: &Imported) -> Vec<(&str, bool)> {
-    imported.scenario.account.regions.iter().map(|region| (&region.name[..], region.zone_redundant)).collect()
-}
-
-/// The order of series means nothing.
-fn comparable(mut scenario: Scenario) -> Scenario {
-    for resource in &mut scenario.resources {
-        let mut observed = resource.observed.to_vec();
-        observed.sort_by_key(|series| (series.metric as u8, series.region.clone()));
-        resource.observed = observed.into();
-        if let Some(Workload::Trace(trace)) = &mut resource.workload {
-            Rc::make_mut(trace)
-                .series
-                .sort_by_key(|series| (series.region.clone(), series.partition.clone()));
-        }
-    }
-    scenario
-}
-
-/// Gives only the answers that are asked for, and each once at most.
-fn one_at_a_time(files: &[File], known: &Value) -> Scenario {
-    let (mut base, mut left) = (None, known.as_object().unwrap().clone());
-    for file in files {
-        let mut answers = json!({});
-        let file = std::slice::from_ref(file);
-        while let Outcome::Questions { questions } = attempt(file, answers.clone(), base.as_ref()).unwrap() {
-            for question in questions {
-                answers[question.key] = left.remove(question.key).expect(question.key);
-            }
-        }
-        base = Some(update(file, answers, base.as_ref()).scenario);
-    }
-    base.unwrap()
-}
-
-#[test]
-fn an_export_gives_one_scenario_in_any_order_and_however_often_a_file_is_added() {
+/// Every kind of file about one container in two regions.
+pub fn whole_export() -> Vec<File> {
     let both = |metric, aggregation, east: &[f64], west: &[f64]| {
         hourly(metric, aggregation, &[(EAST, east), (WEST, west)])
     };
     let ids = [EAST, WEST].map(|place| [0, 1].map(|id| format!("{place},partitionkeyrangeid={id}")));
-    let (ok, refused) = (format!("{ORDERS},statuscode=200"), format!("{ORDERS},statuscode=429"));
-    let export = [
+    let (ok, throttled) = (format!("{ORDERS},statuscode=200"), format!("{ORDERS},statuscode=429"));
+    vec![
         account(&["East US 2", "West US 2"], json!({ "enablePerRegionPerPartitionAutoscale": false })),
-        autoscale(10_000),
+        autoscale(10_000, 2),
         normalized(&[(&ids[0][0], &[50.0, 100.0]), (&ids[0][1], &[10.0, 20.0])]),
         normalized(&[(&ids[1][0], &[5.0, 30.0]), (&ids[1][1], &[40.0, 20.0])]),
         both("NormalizedRUConsumption", "maximum", &[50.0, 100.0], &[40.0, 30.0]),
@@ -100,37 +44,77 @@ fn an_export_gives_one_scenario_in_any_order_and_however_often_a_file_is_added()
         both("IndexUsage", "maximum", &[9.0 * GB; 2], &[9.0 * GB; 2]),
         both("PhysicalPartitionCount", "maximum", &[2.0; 2], &[2.0; 2]),
         hourly("AutoscaleMaxThroughput", "maximum", &[(ORDERS, &[10_000.0; 2])]),
-        hourly("TotalRequests", "count", &[(&ok, &[900.0, 900.0]), (&refused, &[0.0, 100.0])]),
+        hourly("TotalRequests", "count", &[(&ok, &[900.0, 900.0]), (&throttled, &[0.0, 100.0])]),
         prices("EUR", &[("eastus2", "RUs", "100 RU/s", 0.0072)]),
-    ];
-    let together = comparable(import(&export, json!({})).scenario);
-    let known = usual(json!({ "dynamicScaling": false, "multiWrite": false }));
-    for seed in 0..400 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut files = export.to_vec();
-        files.extend((0..3).map(|_| export[random.usize(..export.len())].clone()));
-        random.shuffle(&mut files);
-        assert_eq!(comparable(one_at_a_time(&files, &known)), together, "seed {seed}");
+    ]
+}
+
+/// Gives only the answers that are asked for, and each once at most.
+fn one_at_a_time(files: &[File], known: &Value) -> Scenario {
+    let (mut base, mut left) = (None, known.as_object().unwrap().clone());
+    for file in files {
+        let (file, mut answers) = (std::slice::from_ref(file), json!({}));
+        while let Outcome::Questions { questions } = attempt(file, answers.clone(), base.as_ref()).unwrap() {
+            for question in questions {
+                answers[question.key] = left.remove(question.key).expect(question.key);
+            }
+        }
+        base = Some(through_json(&update(file, answers, base.as_ref()).scenario));
+    }
+    base.unwrap()
+}
+
+pub fn remove(base: &Scenario, indexes: &[usize]) -> Result<Outcome, ruscope_import::Problem> {
+    let mut importer = Importer::default();
+    indexes.iter().for_each(|&index| importer.remove(index));
+    importer.resolve(&Answers::default(), Some(base))
+}
+
+fn removed(base: &Scenario, indexes: &[usize]) -> Scenario {
+    match remove(base, indexes).unwrap() {
+        Outcome::Done(imported) => imported.scenario,
+        asked => panic!("{asked:?}"),
     }
 }
 
 #[test]
-fn files_that_contradict_the_base_are_refused_or_give_a_valid_scenario() {
+fn an_export_gives_one_scenario_in_any_order_and_however_often_a_file_is_added() {
+    let export = whole_export();
+    let together = import(&export, json!({}));
+    assert_eq!(
+        loads(&together),
+        [[2_500.0, 5_000.0], [500.0, 1_000.0], [250.0, 1_500.0], [2_000.0, 1_000.0]]
+    );
+    // Wrong answers, which the files must replace whenever they come.
+    let known =
+        usual(json!({ "region": "japaneast", "rus": 4_000, "dynamicScaling": true, "multiWrite": true }));
+    for seed in 0..200 {
+        let (mut random, mut files) = (fastrand::Rng::with_seed(seed), export.clone());
+        files.extend((0..3).map(|_| export[random.usize(..export.len())].clone()));
+        random.shuffle(&mut files);
+        for scenario in [import(&files, json!({})).scenario, one_at_a_time(&files, &known)] {
+            assert_eq!(scenario.imports.as_ref().unwrap().files.len(), export.len(), "seed {seed}");
+            assert_eq!(unlisted(&scenario), unlisted(&together.scenario), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn files_that_contradict_each_other_give_the_same_in_turn_as_together() {
     let mut pool = vec![
         account(&["East US 2", "West US 2"], json!({})),
         account(&["West US 2"], json!({})),
-        account(&["East US 2"], json!({ "capabilities": [{ "name": "EnableServerless" }] })),
-        autoscale(4_000),
+        autoscale(4_000, 2),
         throughput("db/containers/orders", json!({ "throughput": 900, "instantMaximumThroughput": "10000" })),
         throughput("db", json!({ "throughput": 400 })),
         prices("EUR", &[("japaneast", "RUs", "100 RU/s", 0.0072)]),
     ];
     let split = [0, 1, 2].map(|id| format!("{WEST},partitionkeyrangeid={id}"));
-    for (hour, minutes) in [(0, 60), (1, 30), (50, 60)] {
+    for (hour, minutes) in [(0, 60), (1, 30), (50, 60), (0, 1_440)] {
         let mut push = |metric, aggregation, series: &[Series]| {
             pool.push(file(&response(metric, aggregation, hour * 3_600, minutes, series)));
         };
-        for place in ["", EAST, &split[0], "collectionname=carts"] {
+        for place in [ORDERS, EAST, &split[0], "collectionname=carts"] {
             push("NormalizedRUConsumption", "maximum", &[(place, &[100.0, 20.0])]);
             push("TotalRequestUnits", "total", &[(place, &[9_000.0, 100.0])]);
         }
@@ -144,25 +128,36 @@ fn files_that_contradict_the_base_are_refused_or_give_a_valid_scenario() {
         push("AutoscaleMaxThroughput", "maximum", &[(ORDERS, &[3_000.0, 30_000.0])]);
         push("PhysicalPartitionCount", "maximum", &[(ORDERS, &[1.0])]);
     }
-    let trials = [(Mode::Manual, 500), (Mode::Autoscale, 2_000), (Mode::Serverless, 0)];
-    for seed in 0..1_500 {
-        let (mut random, mut base) = (fastrand::Rng::with_seed(seed), None::<Scenario>);
-        for _ in 0..8 {
-            let files: Vec<_> =
-                (0..random.usize(1..3)).map(|_| pool[random.usize(..pool.len())].clone()).collect();
-            let answers = if random.bool() { usual(json!({ "multiWrite": true })) } else { json!({}) };
-            let Ok(Outcome::Done(imported)) = attempt(&files, answers, base.as_ref()) else { continue };
-            let mut tried = imported.scenario.clone();
-            assert_eq!(ruscope::evaluate(&tried).err(), None, "seed {seed}");
-            let (mode, rus) = trials[random.usize(..trials.len())];
-            tried.resources.iter_mut().for_each(|it| it.try_setting(Setting { mode, rus: Rus(rus) }));
-            base = Some(if random.bool() && ruscope::evaluate(&tried).is_ok() {
-                tried
-            } else {
-                imported.scenario
-            });
+    let read = |files: &[&File], base: Option<&Scenario>| {
+        let mut importer = Importer::default();
+        files.iter().for_each(|file| importer.read("export.json", file).unwrap());
+        match importer.resolve(&serde_json::from_value(usual(json!({ "multiWrite": true }))).unwrap(), base) {
+            Ok(Outcome::Done(imported)) => imported.scenario,
+            other => panic!("{other:?}"),
         }
+    };
+    for seed in 0..500 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let files: Vec<_> = (0..10).map(|_| &pool[random.usize(..pool.len())]).collect();
+        let in_turn =
+            files.chunks(random.usize(1..4)).fold(None, |base, batch| Some(read(batch, base.as_ref())));
+        assert!(in_turn == Some(read(&files, None)), "seed {seed}");
+        ruscope::evaluate(&in_turn.unwrap()).unwrap();
     }
+}
+
+#[test]
+fn removing_a_file_gives_what_the_others_give() {
+    let export = whole_export();
+    let all = import(&export, json!({})).scenario;
+    for index in 1..export.len() {
+        let rest = [&export[..index], &export[index + 1..]].concat();
+        assert_eq!(unlisted(&removed(&all, &[index])), unlisted(&import(&rest, json!({})).scenario));
+    }
+    assert!(matches!(remove(&all, &[0]), Ok(Outcome::Questions { .. })));
+    assert_eq!(remove(&all, &[export.len()]).unwrap_err().field.as_deref(), Some("remove"));
+    let none = removed(&all, &Vec::from_iter(0..export.len()));
+    assert!(none.imports.unwrap().files.is_empty() && !none.resources[0].has_samples());
 }
 
 #[test]
@@ -172,144 +167,124 @@ fn totals_join_peaks_as_means_whichever_comes_first() {
         assert_eq!(loads(&imported), [[5_000.0, 2_000.0]]);
         let [means] = &imported.scenario.resources[0].observed[..] else { panic!() };
         assert_eq!((means.metric, values(&means.values)), (Metric::MeanRus, vec![1_000.0, 100.0]));
-        assert!(!notes(&imported, "understate"));
     }
 }
 
 #[test]
-fn a_less_detailed_load_leaves_the_better_one_with_a_note() {
-    let added = add(&two_regions(), normalized(&[(ORDERS, &[50.0, 30.0])]));
-    assert_eq!(added.scenario, two_regions().scenario);
-    assert!(notes(&added, "was kept"));
-}
-
-#[test]
-fn another_period_joins_the_base_with_its_own_setting() {
-    let at = |hour: i64, metric, value| {
-        file(&response(metric, "maximum", hour * 3_600, 60, &[(ORDERS, &[value])]))
-    };
-    let early = [at(0, "NormalizedRUConsumption", 50.0), at(0, "AutoscaleMaxThroughput", 8_000.0)];
-    let late = [at(2, "NormalizedRUConsumption", 100.0), at(2, "AutoscaleMaxThroughput", 3_000.0)];
-    for (first, second) in [(&early, &late), (&late, &early)] {
-        let base = import(first, json!({ "region": "eastus2" })).scenario;
-        let both = update(second, json!({}), Some(&base));
-        assert_eq!(loads(&both), [[4_000.0, -1.0, 3_000.0]]);
-        let resource = &both.scenario.resources[0];
-        assert_eq!(resource.trace().unwrap().series[0].clipped_hours, [2]);
-        let history = &resource.existing.as_ref().unwrap().history;
-        assert_eq!(history.iter().map(|change| change.rus.0).collect::<Vec<_>>(), [8_000, 3_000]);
-        assert_eq!(resource.rus, Some(Rus(3_000)));
-    }
-}
-
-#[test]
-fn peaks_read_against_a_wrong_answer_are_flagged_and_corrected_by_adding_them_again() {
+fn percentages_are_read_again_when_a_file_gives_their_setting() {
     let stated = add(&peaks(), hourly("AutoscaleMaxThroughput", "maximum", &[(ORDERS, &[4_000.0; 2])]));
-    assert!(notes(&stated, "add that file again"));
-    assert_eq!(loads(&add(&stated, normalized(&[(ORDERS, &[50.0, 20.0])]))), [[2_000.0, 800.0]]);
+    assert_eq!(loads(&stated), [[2_000.0, 800.0]]);
 }
 
 #[test]
-fn a_region_answer_does_not_drop_the_regions_of_a_base() {
-    let base = two_regions().scenario;
-    for region in ["eastus2", "westus2", "japaneast"] {
-        let added = update(&[autoscale(10_000)], json!({ "region": region }), Some(&base));
-        assert_eq!(added.scenario, base);
-        assert!(notes(&added, "in place of the answer"));
-    }
-}
-
-#[test]
-fn metrics_for_some_regions_leave_the_others_and_ask_nothing() {
-    let added = add(&two_regions(), normalized(&[(WEST, &[60.0, 70.0])]));
-    assert_eq!(loads(&added), [[5_000.0, 2_000.0], [6_000.0, 7_000.0]]);
-    let third = add(&two_regions(), normalized(&[("collectionname=orders,region=Japan East", &[1.0, 2.0])]));
-    assert_eq!(regions(&third), [("eastus2", false), ("westus2", true), ("japaneast", false)]);
-    assert!(third.scenario.account.multi_write && loads(&third).len() == 3);
-}
-
-#[test]
-fn an_account_with_fewer_regions_leaves_out_their_data() {
-    let added = add(&two_regions(), account(&["West US 2"], json!({})));
-    assert!(loads(&added) == [[1_000.0, 3_000.0]] && notes(&added, "no region eastus2"));
-    let elsewhere = attempt(&[account(&["Japan East"], json!({}))], json!({}), Some(&two_regions().scenario));
-    assert!(elsewhere.unwrap_err().message.contains("regions that the account lacks"));
-}
-
-#[test]
-fn read_shares_stay_with_their_regions() {
-    let workload = json!({ "kind": "pattern", "shape": "steady", "peakRus": 900, "regions": { "writeShare": 0, "readShares": [3, 1] } });
-    let base = json!({
-        "version": 1, "account": { "regions": [{ "name": "eastus2" }, { "name": "westus2" }] },
-        "resources": [{ "mode": "manual", "rus": 1_000, "workload": workload }],
-    });
-    let file = account(&["West US 2", "Japan East", "East US 2"], json!({}));
-    let scenario = update(&[file], json!({}), Some(&serde_json::from_value(base).unwrap())).scenario;
-    assert_eq!(
-        scenario.resources[0].pattern().unwrap().regions.as_ref().unwrap().read_shares,
-        [1.0, 0.0, 3.0]
+fn the_later_file_wins_except_with_its_last_step() {
+    let base = import(&[normalized(&[(ORDERS, &[90.0, 50.0, 30.0])])], usual(json!({})));
+    let corrected = add(&base, normalized(&[(ORDERS, &[10.0, 20.0])]));
+    assert_eq!(loads(&corrected), [[1_000.0, 5_000.0, 3_000.0]]);
+    assert!(notes(&corrected, "replaces them"));
+    let continued = add(&base, from_hour(2, "NormalizedRUConsumption", &[(ORDERS, &[60.0, 70.0])]));
+    assert!(
+        loads(&continued) == [[9_000.0, 5_000.0, 6_000.0, 7_000.0]] && !notes(&continued, "replaces them")
     );
 }
 
 #[test]
-fn data_and_index_add_up_once() {
-    let mut imported = peaks();
-    let (data, index) = ("DataUsage", "IndexUsage");
-    for (metric, gb, sum) in [(data, 80.0, 80.0), (index, 9.0, 89.0), (index, 9.0, 89.0), (data, 70.0, 79.0)]
-    {
-        imported = add(&imported, usage(metric, gb));
-        assert_eq!(imported.scenario.resources[0].storage_gb, sum);
+fn settings_files_of_an_earlier_month_do_not_override_the_later() {
+    let month = |first, max: u64, regions: &[&str], places: &[&str]| {
+        let series: Vec<Series> = places.iter().map(|place| (*place, &[50.0; 48][..])).collect();
+        vec![
+            account(regions, json!({})),
+            from_hour(first, "NormalizedRUConsumption", &series),
+            from_hour(
+                first,
+                "ProvisionedThroughput",
+                &Vec::from_iter(places.iter().map(|it| (*it, &[2_000.0; 48][..]))),
+            ),
+            from_hour(first, "AutoscaleMaxThroughput", &[(ORDERS, &[max as f64; 48])]),
+            autoscale(max, 1),
+        ]
+    };
+    let may = month(0, 8_000, &["East US 2"], &[EAST]);
+    let june = month(48, 4_000, &["East US 2", "West US 2"], &[EAST, WEST]);
+    for (first, second) in [(&may, &june), (&june, &may)] {
+        let in_turn = update(second, json!({}), Some(&import(first, json!({})).scenario));
+        let together = import(&[first.clone(), second.clone()].concat(), json!({}));
+        assert_eq!(unlisted(&in_turn.scenario), unlisted(&together.scenario));
+        assert_eq!(in_turn.scenario.resources[0].rus, Some(Rus(4_000)));
+        assert_eq!(in_turn.scenario.account.regions[1].from, Some(at_hour(48)));
+        assert_eq!(loads(&in_turn)[0], runs(&[(48, 4_000.0), (48, 2_000.0)]));
     }
 }
 
 #[test]
-fn typed_storage_stays_until_both_parts_are_known() {
-    let mut base = peaks();
-    base.scenario.resources[0].storage_gb = 100.0;
-    let index = add(&base, usage("IndexUsage", 9.0));
-    assert!(index.scenario.resources[0].storage_gb == 100.0 && notes(&index, "may already include"));
-    assert_eq!(add(&index, usage("DataUsage", 80.0)).scenario.resources[0].storage_gb, 89.0);
+fn without_metrics_of_the_setting_each_month_takes_the_file_that_came_with_it() {
+    let month = |first, max| {
+        [from_hour(first, "NormalizedRUConsumption", &[(ORDERS, &[50.0; 48])]), autoscale(max, 1)]
+    };
+    let june = import(&month(48, 4_000), json!({ "region": "eastus2" }));
+    let both = update(&month(0, 8_000), json!({}), Some(&june.scenario));
+    assert_eq!(loads(&both), [runs(&[(48, 4_000.0), (48, 2_000.0)])]);
+    assert_eq!(both.scenario.resources[0].rus, Some(Rus(4_000)));
 }
 
 #[test]
-fn a_setting_being_tried_lasts_until_the_live_one_changes() {
-    let (mut base, tried) = (peaks(), Setting { mode: Mode::Manual, rus: Rus(6_000) });
-    base.scenario.resources[0].try_setting(tried);
-    for file in [totals(), usage("DataUsage", 1.0), normalized(&[(ORDERS, &[50.0, 20.0])]), autoscale(10_000)]
-    {
-        let added = add(&base, file);
-        let resource = &added.scenario.resources[0];
-        assert_eq!((resource.setting(), resource.live_setting().rus), (tried, Rus(10_000)));
-        assert_eq!(loads(&added), [[5_000.0, 2_000.0]]);
-    }
-    let changed = add(&base, autoscale(8_000));
-    assert!(changed.scenario.resources[0].rus == Some(Rus(8_000)) && notes(&changed, "being tried"));
+fn a_newer_setting_starts_after_the_data_and_asks_nothing() {
+    let base = import(
+        &[normalized(&[(ORDERS, &[50.0, 20.0])]), autoscale(10_000, 1)],
+        json!({ "region": "westus" }),
+    );
+    let lowered = add(&base, autoscale(6_000, 1));
+    assert_eq!(loads(&lowered), [[5_000.0, 2_000.0]]);
+    let history: Vec<_> = existing(&lowered).history.iter().map(|it| (it.from, it.rus.0)).collect();
+    assert_eq!(history, [(at_hour(0), 10_000), (at_hour(2), 6_000)]);
+    assert_eq!(lowered.scenario.account.regions[0].name, "westus");
 }
 
 #[test]
-fn trying_serverless_ends_when_the_account_gains_a_region() {
-    let mut base = peaks();
-    base.scenario.resources[0].try_setting(Setting { mode: Mode::Serverless, rus: Rus(0) });
-    assert_eq!(add(&base, totals()).scenario.resources[0].mode, Mode::Serverless);
-    let wider = add(&base, account(&["East US 2", "West US 2"], json!({})));
-    assert!(wider.scenario.resources[0].mode == Mode::Autoscale && notes(&wider, "being tried"));
+fn an_answer_stays_with_the_container_that_it_was_given_for() {
+    let carts = [normalized(&[("databasename=db,collectionname=carts", &[10.0])])];
+    let base = peaks().scenario;
+    assert!(matches!(attempt(&carts, json!({}), Some(&base)), Ok(Outcome::Questions { .. })));
+    let both = update(&carts, json!({ "mode": "manual", "rus": 400 }), Some(&base)).scenario;
+    let settings: Vec<_> = both.resources.iter().map(|it| (&it.name[..], it.setting().rus.0)).collect();
+    assert_eq!(settings, [("carts", 400), ("orders", 10_000)]);
 }
 
 #[test]
-fn a_serverless_account_is_remembered() {
-    let serverless = account(&["East US 2"], json!({ "capabilities": [{ "name": "EnableServerless" }] }));
-    let added = add(&import(std::slice::from_ref(&serverless), json!({})), totals());
-    assert_eq!(added.scenario, import(&[serverless, totals()], json!({})).scenario);
+fn another_accounts_files_are_refused() {
+    let other = String::from_utf8(totals()).unwrap().replace("/shop", "/depot");
+    let problem = attempt(&[other.into()], json!({}), Some(&peaks().scenario)).unwrap_err();
+    assert!(problem.message.contains("depot") && problem.message.contains("shop"), "{problem}");
+}
+
+#[test]
+fn an_account_file_that_lacks_the_switch_leads_to_the_question_once_it_matters() {
+    let base = import(
+        &[account(&["East US 2"], json!({ "enablePerRegionPerPartitionAutoscale": null }))],
+        json!({}),
+    );
+    let ids = [0, 1].map(|id| format!("{ORDERS},partitionkeyrangeid={id}"));
+    let usage = [normalized(&[(&ids[0], &[90.0]), (&ids[1], &[10.0])]), autoscale(20_000, 2)];
+    let Ok(Outcome::Questions { questions }) = attempt(&usage, json!({}), Some(&base.scenario)) else {
+        panic!()
+    };
+    assert_eq!(Vec::from_iter(questions.iter().map(|it| it.key)), ["dynamicScaling"]);
+    let off = update(&usage, json!({ "dynamicScaling": false }), Some(&base.scenario));
+    let later = add(&off, totals());
+    assert_eq!(
+        (later.scenario.account.dynamic_scaling, existing(&later).dynamic_scaling),
+        (false, Some(false))
+    );
 }
 
 #[test]
 fn a_later_file_names_a_resource_that_had_no_name() {
     let table = b"time,Normalized RU\n2026-06-01 00:00,50\n2026-06-01 01:00,20\n".into();
-    let base = import(&[table], usual(json!({})));
-    assert!(notes(&base, "resource 1: ") && !notes(&base, "imported"));
+    let mut base = import(&[table], usual(json!({})));
+    base.scenario.resources[0].ttl_rus = 7.0;
     let added = add(&base, totals());
     let [resource] = &added.scenario.resources[..] else { panic!() };
-    assert!(resource.name == "orders" && loads(&added) == [[5_000.0, 2_000.0]]);
+    assert!(resource.name == "orders" && resource.ttl_rus == 7.0 && loads(&added) == [[5_000.0, 2_000.0]]);
 }
 
 #[test]

@@ -73,6 +73,7 @@ pub fn prices(currency: &str, items: &[(&str, &str, &str, f64)]) -> File {
         json!({
             "currencyCode": currency, "retailPrice": price, "armRegionName": region, "type": "Consumption",
             "productName": "Azure Cosmos DB", "skuName": sku, "meterName": meter, "tierMinimumUnits": 0,
+            "effectiveStartDate": "2026-03-01T00:00:00Z",
         })
     };
     file(&json!({ "Items": items.iter().map(item).collect::<Vec<_>>(), "NextPageLink": null }))

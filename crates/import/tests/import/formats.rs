@@ -45,7 +45,7 @@ fn where_the_chunks_end_makes_no_difference() {
         let mut whole = Importer::default();
         whole.read("usage", &file).unwrap();
         let [Ok(Outcome::Done(chunked)), Ok(Outcome::Done(whole))] =
-            [importer, whole].map(|it| it.resolve(&answers, None))
+            [importer, whole].map(|mut it| it.resolve(&answers, None))
         else {
             panic!("{format} gave no scenario");
         };
@@ -97,7 +97,7 @@ fn each_file_is_summarised() {
     let imported = import(&[normalized(&[("", &[GAP, 5.0, 6.0, GAP])])], usual(json!({})));
     let summary = "Normalized RU Consumption (Maximum), 2026-06-01 01:00 to 2026-06-01 03:00 UTC, every 1 hour, 1 series";
     assert_eq!(
-        (imported.understood[0].format, &imported.understood[0].summary[..]),
+        (&imported.understood[0].format[..], &imported.understood[0].summary[..]),
         ("Azure Monitor metrics", summary)
     );
 }

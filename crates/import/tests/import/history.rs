@@ -4,7 +4,7 @@ use ruscope::Scenario;
 use ruscope_import::Outcome;
 use serde_json::json;
 
-use crate::{attempt, files::*, import, notes, update, usual};
+use crate::{attempt, files::*, import, notes, shop::*, update, usual};
 
 const OLD: &str = "databasename=db,collectionname=old";
 const LIVE: &str = "databasename=db,collectionname=live";
@@ -29,11 +29,12 @@ fn assert_monthly(scenario: &Scenario, expected: f64) {
 }
 
 #[test]
-fn a_container_whose_level_stops_a_day_early_is_left_out() {
+fn a_container_whose_level_stops_a_day_early_is_deleted() {
     for empty in [GAP, 0.0] {
         let file = levels(&[(OLD, &two_days(50_000.0, 24, empty)), (LIVE, &[1_000.0; 48])]);
         let imported = import(&[file], manual());
         assert!(notes(&imported, "old: its throughput stops on 2026-06-02"));
+        assert_eq!(imported.scenario.deleted[0].existing.as_ref().unwrap().until, Some(at_hour(24)));
         // 10 units × $0.008 × 730 h.
         assert_monthly(&imported.scenario, 58.4);
     }

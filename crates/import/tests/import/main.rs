@@ -1,17 +1,27 @@
 //! The importers, through their public interface. All data here is synthetic.
 
 mod adding;
+mod editing;
+mod evidence;
 mod files;
 mod formats;
 mod history;
+mod kept;
+mod lifetimes;
 mod meaning;
 mod mutation;
 mod refusals;
+mod schedules;
 mod settings;
+mod shop;
+mod simulated;
 mod spellings;
 
 use files::File;
-use ruscope::{Scenario, scenario::Column};
+use ruscope::{
+    Scenario,
+    scenario::{Column, Existing},
+};
 use ruscope_import::{Imported, Importer, Outcome, Problem};
 use serde_json::{Value, json};
 
@@ -69,4 +79,22 @@ fn loads(imported: &Imported) -> Vec<Vec<f64>> {
 
 fn notes(imported: &Imported, words: &str) -> bool {
     imported.notes.iter().any(|note| note.text.contains(words))
+}
+
+fn add(base: &Imported, file: File) -> Imported {
+    update(&[file], json!({}), Some(&base.scenario))
+}
+
+/// Of the first resource.
+fn existing(imported: &Imported) -> &Existing {
+    imported.scenario.resources[0].existing.as_ref().unwrap()
+}
+
+/// The scenario without the list of its files, which has their names and order.
+fn unlisted(scenario: &Scenario) -> Scenario {
+    Scenario { imports: None, ..scenario.clone() }
+}
+
+fn through_json(scenario: &Scenario) -> Scenario {
+    serde_json::from_str(&serde_json::to_string(scenario).unwrap()).unwrap()
 }

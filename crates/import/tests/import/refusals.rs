@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use ruscope_import::{Importer, limits};
 use serde_json::json;
 
-use crate::{attempt, files::*, import, mutation, refusal, usual};
+use crate::{files::*, import, mutation, refusal, usual};
 
 #[test]
 fn a_bad_cell_is_named_with_its_line_and_column() {
@@ -76,7 +76,9 @@ fn bad_json_is_named_with_its_line_and_column() {
 fn two_accounts_are_not_mixed() {
     let other = String::from_utf8(account(&["West US"], json!({}))).unwrap().replace("/shop", "/depot");
     assert!(
-        refusal(&[normalized(&[("", &[1.0])]), other.into()], json!({})).message.contains("depot and shop")
+        refusal(&[normalized(&[("", &[1.0])]), other.into()], json!({}))
+            .message
+            .contains("depot beside files for shop")
     );
 }
 
@@ -121,10 +123,33 @@ fn a_damaged_file_is_refused_or_gives_a_valid_scenario() {
 }
 
 #[test]
-fn a_file_without_values_is_refused_before_any_question_and_also_over_a_base() {
-    let (empty, base) =
-        ([normalized(&[("", &[GAP])])], import(&[normalized(&[("", &[1.0])])], usual(json!({}))));
-    for base in [None, Some(&base.scenario)] {
-        assert!(attempt(&empty, json!({}), base).unwrap_err().message.contains("a period with traffic"));
+fn files_without_values_are_refused_before_any_question_unless_others_have_some() {
+    let (blank, usage) = (normalized(&[("", &[GAP])]), normalized(&[("", &[1.0])]));
+    assert!(refusal(std::slice::from_ref(&blank), json!({})).message.contains("a period with traffic"));
+    let imported = import(&[blank, Vec::new(), usage], usual(json!({})));
+    assert_eq!(crate::loads(&imported), [[100.0]]);
+    assert!(
+        imported.notes.iter().any(|it| it.file.as_deref() == Some("file1") && it.text.contains("empty file"))
+    );
+}
+
+#[test]
+fn too_many_containers_are_refused_with_the_limit_on_resources() {
+    for count in [1_001, 5_001] {
+        let rows: String = (0..count).map(|at| format!("2026-06-01,c{at},1\n")).collect();
+        let problem = refusal(&[format!("time,container,RU/s\n{rows}").into()], usual(json!({})));
+        assert!(problem.message.contains("more than 1,000 containers"), "{problem}");
     }
+}
+
+#[test]
+fn what_the_engine_would_refuse_is_refused() {
+    // Each of 1,000 series counts in three regions for 7,000 hours, which is 21 million series-hours.
+    let cells = (0..7_000).map(|hour| (hour, 0)).chain((1..1_000).map(|id| (0, id)));
+    let rows: String = cells.map(|(hour, id)| format!("{},{id},1\n", time(hour * 3_600))).collect();
+    let files = [
+        format!("time,partition,RU/s\n{rows}").into(),
+        account(&["East US 2", "West US", "East US"], json!({})),
+    ];
+    assert!(refusal(&files, usual(json!({}))).message.contains("20,000,000"));
 }

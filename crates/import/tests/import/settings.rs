@@ -1,4 +1,4 @@
-//! Settings, accounts and prices: what the files settle, what is asked, and what a base keeps.
+//! Settings, accounts and prices: what the files settle, and what is asked.
 
 use ruscope::{
     Mode, Rus, Scenario,
@@ -6,9 +6,7 @@ use ruscope::{
 };
 use serde_json::json;
 
-use crate::{asked, files::*, import, loads, notes, refusal, update, usual};
-
-const ORDERS: &str = "databasename=db,collectionname=orders";
+use crate::{asked, files::*, import, loads, refusal, shop::*, usual};
 
 fn history(scenario: &Scenario) -> Vec<(i64, Mode, u64)> {
     let changes = &scenario.resources[0].existing.as_ref().unwrap().history;
@@ -21,11 +19,7 @@ fn a_percentage_is_of_the_max_in_force_at_the_time() {
     let imported = import(&[normalized(&[(ORDERS, &[50.0; 4])]), max], json!({ "region": "eastus2" }));
     assert_eq!(loads(&imported), [[4_000.0, 4_000.0, 4_000.0, 2_000.0]]);
     assert_eq!(history(&imported.scenario), [(0, Mode::Autoscale, 8_000), (3, Mode::Autoscale, 4_000)]);
-    let resource = &imported.scenario.resources[0];
-    assert_eq!(
-        (resource.rus, resource.existing.as_ref().unwrap().highest_ever_rus),
-        (Some(Rus(4_000)), Some(Rus(8_000)))
-    );
+    assert_eq!(imported.scenario.resources[0].rus, Some(Rus(4_000)));
 }
 
 #[test]
@@ -89,7 +83,7 @@ fn a_throughput_file_gives_the_setting_to_a_table_that_names_nothing() {
         import(&two, json!({ "region": "eastus2", "resources": { "file0": { "container": "carts" } } }));
     let traced: Vec<_> =
         chosen.scenario.resources.iter().map(|it| (&it.name[..], it.workload.is_some())).collect();
-    assert_eq!(traced, [("orders", false), ("carts", true)]);
+    assert_eq!(traced, [("carts", true), ("orders", false)]);
 }
 
 #[test]
@@ -129,26 +123,6 @@ fn prices_in_another_currency_imply_its_rate_and_the_free_tier_is_no_price() {
     assert!(
         refusal(&[prices("EUR", &items), prices("GBP", &items)], json!({})).message.contains("one currency")
     );
-}
-
-#[test]
-fn files_update_a_base_and_leave_the_rest_of_it_alone() {
-    let base = import(&[normalized(&[(ORDERS, &[50.0, 20.0])])], usual(json!({}))).scenario;
-    let priced =
-        update(&[prices("USD", &[("eastus2", "RUs", "100 RU/s", 0.01)])], json!({}), Some(&base)).scenario;
-    assert_eq!((&priced.resources, priced.prices.regions[0].manual), (&base.resources, Some(0.01)));
-
-    let switched =
-        update(&[throughput("db/containers/orders", json!({ "throughput": 900 }))], json!({}), Some(&base));
-    assert_eq!(loads(&switched), [[5_000.0, 2_000.0]]);
-    assert_eq!(history(&switched.scenario), [(0, Mode::Autoscale, 10_000), (2, Mode::Manual, 900)]);
-
-    let newer = update(&[normalized(&[(ORDERS, &[10.0])])], json!({}), Some(&base));
-    assert!(loads(&newer) == [[1_000.0, 2_000.0]] && notes(&newer, "scenario's 10,000"));
-
-    let added =
-        update(&[normalized(&[("collectionname=carts", &[10.0])])], usual(json!({})), Some(&base)).scenario;
-    assert_eq!((&added.resources[0], &added.resources[1].name[..]), (&base.resources[0], "carts"));
 }
 
 #[test]

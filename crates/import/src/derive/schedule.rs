@@ -1,0 +1,139 @@
+//! Recognises a setting that a script moves every day or every week.
+
+use ruscope::{Rus, Setting, Time, scenario::Schedule};
+
+use super::{grid::runs, levels::History};
+use crate::time::{HOUR, joined};
+
+const DAY: usize = Schedule::DAY;
+const WEEK: usize = Schedule::WEEK;
+
+/// The highest value in each of the last hours, where the metrics give one.
+struct Recent {
+    first_hour: i64,
+    values: Vec<Option<Rus>>,
+}
+
+/// How the moves that a schedule calls for compare with those made.
+#[derive(Default)]
+struct Fit {
+    made: usize,
+    missed: usize,
+    extra: usize,
+}
+
+/// The schedule that still ran when the data ended.
+pub fn recognise(history: &History) -> Option<Schedule> {
+    let recent = Recent::of(history)?;
+    let usual_day = recent.usual(DAY, 5, None);
+    let daily = recent.with_new_values(usual_day.clone());
+    let weekly = recent.with_new_values(recent.usual(WEEK, 3, Some(&usual_day)));
+    let (by_day, by_week) = (recent.fit(&daily, WEEK), recent.fit(&weekly, WEEK));
+    // One week is always its own weekly schedule, so it counts only as a daily one that rests at the weekend.
+    let (margin, is_weekly) = match recent.values.len() / WEEK {
+        0 => (0, false),
+        1 => {
+            let (fit, midweek) = (recent.fit(&usual_day, WEEK), &weekly.0[DAY..4 * DAY]);
+            (4, fit.made >= 8 && fit.extra == 0 && midweek.chunks(DAY).all(|day| day == usual_day.0))
+        }
+        _ => (2, recent.fit(&weekly, 3 * WEEK).is_good(4)),
+    };
+    let schedule = if is_weekly && by_week.faults() + margin <= by_day.faults() {
+        weekly
+    } else if by_day.is_good(5) {
+        daily
+    } else {
+        return None;
+    };
+    (schedule.lowest() < schedule.highest() && schedule.0.contains(&history.changes.latest().rus))
+        .then_some(schedule)
+}
+
+impl Fit {
+    fn faults(&self) -> usize {
+        self.missed + self.extra
+    }
+
+    fn is_good(&self, fewest: usize) -> bool {
+        self.made >= fewest && self.made > self.missed && self.made > self.extra
+    }
+}
+
+impl Recent {
+    /// Up to three weeks, all in today's mode.
+    fn of(history: &History) -> Option<Recent> {
+        let (known, changes) = (joined(history.known.iter().cloned()), &history.changes);
+        let mode = changes.latest().mode;
+        let in_mode = changes.0.iter().rev().take_while(|(_, setting)| setting.mode == mode).last()?.0;
+        let end = Time(known.last()?.end - 1).hour() + 1;
+        let first_hour = Time(in_mode + HOUR - 1).hour().max(end - 3 * WEEK as i64);
+        let value = |hour: i64| {
+            let span = hour * HOUR..(hour + 1) * HOUR;
+            let next = known.get(known.partition_point(|it| it.end <= span.start))?;
+            changes.during(span.clone()).map(|it: Setting| it.rus).max().filter(|_| next.start < span.end)
+        };
+        (changes.0.len() > 3).then(|| Recent { first_hour, values: (first_hour..end).map(value).collect() })
+    }
+
+    fn planned(&self, schedule: &Schedule, at: usize) -> Rus {
+        schedule.at(self.first_hour + at as i64)
+    }
+
+    /// Each hour's commonest value over the last few periods. A tie goes to `otherwise`, or else to the latest.
+    fn usual(&self, period: usize, periods: usize, otherwise: Option<&Schedule>) -> Schedule {
+        let mut previous = self.values.iter().flatten().next().copied().unwrap_or_default();
+        let slot = |hour: i64| {
+            let first = (hour - self.first_hour).rem_euclid(period as i64) as usize;
+            let seen: Vec<_> = self.values.iter().skip(first).step_by(period).flatten().copied().collect();
+            let seen = &seen[seen.len().saturating_sub(periods)..];
+            let expected = otherwise.map(|schedule| schedule.at(hour));
+            let votes =
+                |value: &Rus| (seen.iter().filter(|it| *it == value).count(), Some(*value) == expected);
+            previous = seen.iter().copied().max_by_key(votes).or(expected).unwrap_or(previous);
+            previous
+        };
+        let monday = Time::TYPED_WEEK.hour();
+        Schedule((monday..monday + period as i64).map(slot).collect())
+    }
+
+    /// Replaces each value for which the script set one other, the last two times that it was due.
+    fn with_new_values(&self, mut schedule: Schedule) -> Schedule {
+        let planned: Vec<_> = (0..self.values.len()).map(|at| self.planned(&schedule, at)).collect();
+        let set = |run: std::ops::Range<usize>| {
+            Some((planned[run.start], self.values[run.start.midpoint(run.end)]?))
+        };
+        let times: Vec<_> = runs(&planned, |left, right| left == right).filter_map(set).collect();
+        // One new value that has stood through two moves was set by hand, in place of the script.
+        if let [.., (_, first), (_, second), (_, last)] = times[..]
+            && first == last
+            && second == last
+            && !schedule.0.contains(&last)
+        {
+            return schedule;
+        }
+        for value in &mut schedule.0 {
+            let mut latest = times.iter().rev().filter(|(planned, _)| planned == value).map(|(_, set)| *set);
+            if let Some((new, _)) = latest.next().zip(latest.next()).filter(|(last, before)| last == before) {
+                *value = new;
+            }
+        }
+        schedule
+    }
+
+    /// Over the last `hours`.
+    fn fit(&self, schedule: &Schedule, hours: usize) -> Fit {
+        let mut fit = Fit::default();
+        for at in self.values.len().saturating_sub(hours).max(1)..self.values.len() {
+            let Some((before, now)) = self.values[at - 1].zip(self.values[at]) else { continue };
+            let (made, due) =
+                (now.cmp(&before), self.planned(schedule, at).cmp(&self.planned(schedule, at - 1)));
+            if made == due {
+                fit.made += usize::from(due.is_ne());
+            } else {
+                fit.missed += usize::from(due.is_ne());
+                fit.extra += usize::from(made.is_ne());
+            }
+        }
+        fit
+    }
+}

@@ -1,0 +1,312 @@
+//! A resource's setting at each time, and today.
+
+use ruscope::{Mode, Rus, Setting, Time, rules::setting::neighbours, say, scenario::Schedule};
+
+use super::{
+    Known,
+    dating::Date,
+    grid::{Grid, Join, only, span},
+    levels::{self, History, Shown, could_be_manual},
+    life::{Life, active},
+    schedule,
+    subjects::Subject,
+};
+use crate::{
+    Choice, Problem,
+    facts::{File, Offer},
+    metric::Metric,
+    record::ResourceAnswers,
+    remarks::Remarks,
+    time::{Changes, DAY, HOUR, Span, hull, joined, overlap},
+};
+
+#[derive(Default)]
+pub struct Settings {
+    /// Empty while the setting is being asked for.
+    pub changes: Changes<Setting>,
+    /// Today's mode, unless it is being asked for.
+    pub mode: Option<Mode>,
+    pub schedule: Option<Schedule>,
+    /// Times at which the setting may have been lower.
+    pub uncertain: Vec<Span>,
+    /// Before this the setting was one that no file gives, so percentages have no meaning.
+    pub known_from: Option<i64>,
+    pub minimum: Option<Rus>,
+    /// According to an up-to-date `throughput show`.
+    pub partitions: Option<u32>,
+    /// Whether there is such a file.
+    pub is_confirmed: bool,
+    /// Whether the setting changed after the data ended.
+    pub has_changed_since: bool,
+    /// The answers that it rests on.
+    pub answers: ResourceAnswers,
+}
+
+impl Settings {
+    pub fn today(&self) -> Setting {
+        let latest = self.changes.latest();
+        Setting { rus: self.schedule.as_ref().map_or(latest.rus, Schedule::highest), ..latest }
+    }
+
+    pub fn ever_autoscale(&self) -> bool {
+        self.changes.0.iter().any(|(_, setting)| setting.mode == Mode::Autoscale)
+    }
+}
+
+/// The times for which the autoscale max was exported so that every resource with one would show it.
+pub fn max_exported(files: &[File]) -> Vec<Span> {
+    let extent = |file: &File| {
+        let maxima = || file.facts.series.iter().filter(|series| series.metric == Metric::AutoscaleMax);
+        let is_complete = file.facts.requested.contains(&Metric::AutoscaleMax)
+            && !file.facts.cut_off.contains(&Metric::AutoscaleMax);
+        // A reply with no series has no times either.
+        is_complete.then(|| hull(maxima().map(|it| it.file_extent.clone())).unwrap_or(i64::MIN..i64::MAX))
+    };
+    joined(files.iter().filter_map(extent))
+}
+
+pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -> Result<Settings, Problem> {
+    let (label, answers) = (&subject.label, known.answers_for(subject));
+    let (maxima, billed) = (subject.active(Metric::AutoscaleMax), subject.active(Metric::Provisioned));
+    let is_provisioned = known.serverless == Some(false)
+        || !(maxima.is_empty() && billed.is_empty() && subject.of(Metric::Normalized).is_empty());
+    let is_possible = |it: &Setting| it.mode != Mode::Serverless || !is_provisioned;
+    let latest_offer = subject.offers.iter().map(|(_, offer)| offer.setting).rfind(is_possible);
+    let stated_mode = latest_offer.map(|setting| setting.mode);
+    if known.serverless == Some(true) || stated_mode.or(answers.mode) == Some(Mode::Serverless) {
+        let is_answered = known.serverless != Some(true) && stated_mode.is_none();
+        if is_answered && is_provisioned {
+            let field = known.answers.path(subject.key(), "mode", |answers| answers.mode.is_some());
+            let message =
+                "found serverless, but the files show provisioned throughput; expected manual or autoscale";
+            return Err(Problem::answer(&field, message));
+        }
+        let (mode, rus) = (Mode::Serverless, Rus(0));
+        let answers = ResourceAnswers { mode: is_answered.then_some(mode), ..ResourceAnswers::default() };
+        let changes = Changes(vec![(0, Setting { mode, rus })]);
+        return Ok(Settings { changes, mode: Some(mode), answers, ..Settings::default() });
+    }
+
+    let shown = Shown::of(&maxima, &billed)?;
+    let scaled = active(&subject.of(Metric::Autoscaled));
+    let end = span(&subject.all()).map_or(0, |span| span.end);
+    let said_mode = stated_mode.or(answers.mode);
+    let is_watched = |span: &Span| {
+        known
+            .max_exported
+            .iter()
+            .any(|it| it.start <= span.start.saturating_add(DAY) && span.end - DAY <= it.end)
+    };
+    let is_manual = |span: &Span, levels: &[f64]| {
+        let is_steady = could_be_manual(levels, shown.grid.step);
+        let has_floor =
+            |max: Setting| max.mode == Mode::Autoscale && levels.contains(&(max.rus.0 as f64 / 10.0));
+        if maxima.is_empty() && scaled.as_ref().is_some_and(|scaled| overlap(scaled, span).is_some()) {
+            false
+        } else if span.end == shown.grid.end() && said_mode == Some(Mode::Manual) {
+            is_steady || (stated_mode.is_none() && maxima.is_empty())
+        } else {
+            let is_long = maxima.is_empty() || span.end - span.start >= 6 * HOUR;
+            let is_denied =
+                maxima.is_empty() && stated_mode.is_none() && answers.mode == Some(Mode::Autoscale);
+            is_watched(span) && is_steady && is_long && !is_denied && !latest_offer.is_some_and(has_floor)
+        }
+    };
+    let mut history = shown.history(&is_manual, label)?;
+    let mut settings = Settings { schedule: schedule::recognise(&history), ..Settings::default() };
+    history.fill_holes(settings.schedule.as_ref());
+    let is_moving = !could_be_manual(&shown.billed.values, shown.grid.step);
+    if maxima.is_empty() && is_moving && !history.changes.is_empty() {
+        let advice = "If it was, add AutoscaleMaxThroughput.";
+        remarks.note(format_args!("{label}: its billed level moves as on autoscale. {advice}"));
+    }
+
+    let offers = dated_offers(subject, life, &history, &settings.schedule, known)?;
+    let today = offers.iter().rev().find(|(date, _)| *date == Date::Today).map(|(_, offer)| *offer);
+    let History { changes, uncertain, .. } = history;
+    (settings.changes, settings.uncertain) = (changes, uncertain);
+    if settings.changes.is_empty() && !offers.is_empty() {
+        from_offers(&mut settings, &offers, &shown, subject, remarks)?;
+    }
+    if let Some(offer) = today {
+        let setting = levels::setting(offer.setting.mode, offer.setting.rus.0 as f64, label)?;
+        if !fits(setting, settings.changes.latest(), &settings.schedule) {
+            (settings.schedule, settings.has_changed_since) = (None, true);
+            settings.changes.push(end, setting);
+            if maxima.iter().chain(&billed).all(|series| series.step > HOUR) {
+                // A day's highest setting would hide a script that lowers it every night.
+                settings.uncertain.push(shown.grid.span(0..shown.grid.len));
+            }
+        }
+        // The minimum seldom falls, so the highest of those for this setting is the safe one.
+        let alike = offers.iter().filter(|(date, it)| *date == Date::Today && it.setting == offer.setting);
+        settings.minimum = alike.filter_map(|(_, it)| it.minimum).max();
+        (settings.partitions, settings.is_confirmed) = (offer.partitions, true);
+    } else if !offers.is_empty() && life.until.is_none() {
+        remarks.note(format_args!(
+            "{label}: its \"throughput show\" matches an earlier export, so today's setting is from the latest data."
+        ));
+    }
+
+    if settings.changes.is_empty() {
+        let has_own = subject.series.iter().any(|series| series.metric.shows_throughput());
+        let has_no_max =
+            has_own && billed.is_empty() && is_watched(&span(&subject.all()).unwrap_or_default());
+        let shown_mode = scaled.map(|_| Mode::Autoscale).or(has_no_max.then_some(Mode::Manual));
+        settings.mode = shown_mode.or(answers.mode);
+        settings.answers = ResourceAnswers { mode: answers.mode, rus: answers.rus, partitions: None };
+        match (settings.mode, answers.rus) {
+            (Some(mode), Some(rus)) => {
+                settings.changes.push(0, checked(mode, Rus(rus), subject, known)?);
+                if known.answers.get(subject.key(), |it| it.rus).is_none() && known.has_new_load(subject) {
+                    remarks.note(say!(
+                        "{}: the new data was read against the {} RU/s given earlier.",
+                        label,
+                        rus
+                    ));
+                }
+            }
+            _ if life.until.is_some() => {}
+            (mode, rus) => {
+                ask(
+                    subject,
+                    mode,
+                    rus.is_none() && (mode.is_some() || billed.is_empty()),
+                    is_provisioned,
+                    remarks,
+                );
+            }
+        }
+    } else {
+        let today = settings.today();
+        settings.mode = Some(today.mode);
+        if maxima.is_empty() && stated_mode.is_none() && !is_watched(&shown.grid.span(0..shown.grid.len)) {
+            settings.answers.mode = answers.mode;
+        }
+        if answers.rus.is_some_and(|rus| rus != today.rus.0)
+            || answers.mode.is_some_and(|it| it != today.mode)
+        {
+            remarks.note(format_args!(
+                "{label}: the files state the setting, so it was used in place of the answer."
+            ));
+        }
+    }
+    if let Some(schedule) = &settings.schedule {
+        let period = if schedule.0.len() == Schedule::DAY { "day" } else { "week" };
+        let (lowest, highest) = (schedule.lowest(), schedule.highest());
+        remarks.note(say!(
+            "{}: its setting moves between {} and {} RU/s every {}, and was read as a schedule.",
+            label,
+            lowest,
+            highest,
+            period
+        ));
+    }
+    Ok(settings)
+}
+
+/// Whether a reported setting is the one in force, or another value of the same schedule.
+fn fits(reported: Setting, in_force: Setting, schedule: &Option<Schedule>) -> bool {
+    let is_scheduled = schedule.as_ref().is_some_and(|schedule| schedule.0.contains(&reported.rus));
+    reported == in_force || (reported.mode == in_force.mode && is_scheduled)
+}
+
+/// Each `throughput show` with its date, oldest first.
+fn dated_offers<'a>(
+    subject: &Subject<'a>,
+    life: Life,
+    history: &History,
+    schedule: &Option<Schedule>,
+    known: &Known,
+) -> Result<Vec<(Date, &'a Offer)>, Problem> {
+    let counts = only(&subject.active(Metric::PartitionCount), |_| !subject.offers.is_empty());
+    let grid = Grid::over(&counts)?;
+    let counts = grid.combine(&counts, Join::Highest)?;
+    let date = |&(file, offer): &(usize, &'a Offer)| {
+        let agrees = |end: i64| {
+            // The file is written a little after the metrics end.
+            let mut in_force = history.changes.during(end - HOUR..end + DAY);
+            let count = counts[grid.cells(end - DAY..end)].iter().rfind(|count| **count >= 1.0);
+            (history.changes.is_empty() || in_force.any(|setting| fits(offer.setting, setting, schedule)))
+                && offer.partitions.zip(count).is_none_or(|(own, count)| f64::from(own) == *count)
+                && life.until.is_none_or(|until| end <= until)
+                && life.from.is_none_or(|from| from < end)
+        };
+        (known.exports.date(file, &agrees), offer)
+    };
+    let mut offers: Vec<_> =
+        subject.offers.iter().filter(|it| it.1.setting.mode != Mode::Serverless).map(date).collect();
+    offers.sort_by_key(|(date, _)| *date);
+    Ok(offers)
+}
+
+/// Without a metric that gives the setting, each file is taken to hold for the data up to its date.
+fn from_offers(
+    settings: &mut Settings,
+    offers: &[(Date, &Offer)],
+    shown: &Shown,
+    subject: &Subject,
+    remarks: &mut Remarks,
+) -> Result<(), Problem> {
+    let (label, mut from) = (&subject.label, Some(0));
+    for (date, offer) in offers {
+        let Some(start) = from else { break };
+        settings.changes.push(start, levels::setting(offer.setting.mode, offer.setting.rus.0 as f64, label)?);
+        from = if let Date::Earlier(end) = date { Some(*end) } else { None };
+    }
+    // A level that this setting cannot have been billed at shows that there was another.
+    let (grid, billed) = (&shown.grid, &shown.billed.values);
+    let is_other = |cell: &usize| match settings.changes.at(grid.time(*cell)) {
+        Setting { mode: Mode::Manual, rus } => billed[*cell] > 0.0 && billed[*cell] != rus.0 as f64,
+        Setting { rus, .. } => billed[*cell] > rus.0 as f64,
+    };
+    let has_percentages = !subject.of(Metric::Normalized).is_empty();
+    if let Some(last) = (0..grid.len).rfind(is_other) {
+        let (until, highest) = (grid.time(last + 1), billed[..=last].iter().copied().fold(0.0, f64::max));
+        let mut changes = Changes(vec![(grid.start, levels::setting(Mode::Autoscale, highest, label)?)]);
+        changes.push(until, settings.changes.at(until));
+        settings.changes.0.iter().filter(|it| it.0 > until).for_each(|it| changes.push(it.0, it.1));
+        (settings.changes, settings.known_from) = (changes, Some(until));
+        remarks.note(say!(
+            "{}: its billed levels show another setting until {}, so percentages before then were left out. Add \
+             AutoscaleMaxThroughput and ProvisionedThroughput as hourly Maximums.",
+            label,
+            Time(until)
+        ));
+    } else if has_percentages && (billed.is_empty() || settings.ever_autoscale()) {
+        let rus = settings.changes.latest().rus;
+        remarks.note(say!(
+            "{}: the percentages were read against {} RU/s. If the setting was another during the export, add \
+             AutoscaleMaxThroughput and ProvisionedThroughput.",
+            label,
+            rus
+        ));
+    }
+    Ok(())
+}
+
+fn checked(mode: Mode, rus: Rus, subject: &Subject, known: &Known) -> Result<Setting, Problem> {
+    if neighbours(mode, rus) == [rus; 2] {
+        return Ok(Setting { mode, rus });
+    }
+    let message =
+        say!("found {}; {} takes multiples of {}, from {}", rus, mode.name(), mode.step(), mode.lowest());
+    Err(Problem::answer(&known.answers.path(subject.key(), "rus", |answers| answers.rus.is_some()), message))
+}
+
+fn ask(subject: &Subject, mode: Option<Mode>, needs_rus: bool, is_provisioned: bool, remarks: &mut Remarks) {
+    let (key, name) = (Some(subject.key()), &subject.label);
+    if mode.is_none() {
+        let mut choices = vec![Choice::new("manual", "Manual"), Choice::new("autoscale", "Autoscale")];
+        choices.extend((!is_provisioned).then(|| Choice::new("serverless", "Serverless")));
+        remarks.ask("mode", key, format!("Which throughput mode was {name} on during the export?"), choices);
+    }
+    if needs_rus {
+        let what = match mode {
+            Some(Mode::Autoscale) => "autoscale max RU/s",
+            Some(_) => "manual RU/s",
+            None => "manual RU/s or autoscale max",
+        };
+        remarks.ask("rus", key, format!("What was the {what} of {name} during the export?"), Vec::new());
+    }
+}

@@ -1,0 +1,144 @@
+//! From the files' facts to the result: derive, lay the edits over, validate.
+
+use std::rc::Rc;
+
+use ruscope::{
+    Mode, Scenario,
+    scenario::{ImportedFile, Imports, Resource},
+};
+
+use crate::{
+    Answers, Problem,
+    base::Base,
+    derive::{self, Derived, Inputs},
+    edits::{self, Keep},
+    export::clean,
+    facts::File,
+    limits,
+    record::{Record, Remembered},
+    remarks::{Remarks, Stop},
+};
+
+pub fn scenario(
+    base: Option<Base>,
+    added: &[ImportedFile],
+    answers: &Answers,
+    remarks: &mut Remarks,
+) -> Result<Scenario, Stop> {
+    let mut stored = base.as_ref().map_or(Vec::new(), |base| base.files.clone());
+    let is_same = |left: &ImportedFile, right: &ImportedFile| {
+        left.facts == right.facts && left.columns == right.columns
+    };
+    stored.retain(|held| !added.iter().any(|new| is_same(held, new)));
+    let first_new = stored.len();
+    let is_repeated = |at: usize| added[at + 1..].iter().any(|later| is_same(&added[at], later));
+    stored.extend((0..added.len()).filter(|&at| !is_repeated(at)).map(|at| added[at].clone()));
+    limits::check(stored.len(), limits::FILES, "files in one scenario")?;
+    let mut files = Vec::new();
+    for (index, file) in stored.iter_mut().enumerate() {
+        files.push(open(file, index, answers, index >= first_new)?);
+    }
+    for file in &files {
+        file.facts.notes.iter().for_each(|text| remarks.note_on(&file.name, text));
+    }
+
+    let (none, record) = (Remembered::default(), base.as_ref().map(|base| &base.record));
+    let mut typed = record.and_then(|record| record.typed.clone());
+    let has_facts = |it: &File| {
+        it.facts.is_about_resources() || it.facts.account.is_some() || !it.facts.prices.is_empty()
+    };
+    if !files.iter().any(has_facts) {
+        let Some(record) = record else { return Err(nothing_usable(&files, remarks).into()) };
+        typed = typed.or_else(|| Some(record.outline.account.clone()));
+    }
+    let remembered = record.map_or(&none, |record| &record.answers);
+    let derived = derive::derive(
+        &Inputs { files: &files, first_new, answers, remembered, typed: typed.as_ref() },
+        remarks,
+    )?;
+
+    let mut outline = edits::outline(&derived.scenario);
+    let mut scenario = with_edits(&derived, base.as_ref(), remarks)?;
+    if scenario.resources == [stand_in(&derived)] {
+        outline.resources.push(stand_in(&derived));
+        remarks.note(if files.iter().all(|file| file.facts.account.is_none()) && !scenario.prices.regions.is_empty() {
+            "The prices are ready. Add your usage or describe a workload to see your own bill at them."
+        } else {
+            "The account is ready, with one idle container to start from. Add your usage to price your own."
+        });
+    }
+    let record = Record { answers: derived.answers, typed, outline };
+    scenario.imports = Some(Rc::new(Imports { files: stored, record: record.store().into() }));
+    Ok(scenario)
+}
+
+/// Opens a file's facts, first keeping in them any answer about the container that they leave unnamed.
+fn open(stored: &mut ImportedFile, index: usize, answers: &Answers, is_new: bool) -> Result<File, Problem> {
+    let mut file = File::open(stored, index)?;
+    let own = answers.own(&stored.name).and_then(|own| own.container.as_deref());
+    let answer =
+        own.or(answers.container.as_deref().filter(|_| is_new)).map(clean).filter(|it| !it.is_empty());
+    let is_open =
+        file.facts.container.is_none() && file.facts.series.iter().any(|it| it.labels.container.is_none());
+    if answer.is_none() || !is_open {
+        return Ok(file);
+    }
+    file.facts.container = answer;
+    *stored = file.facts.store(&stored.name, &stored.format);
+    File::open(stored, index)
+}
+
+/// The scenario with as many of the edits as the engine accepts.
+fn with_edits(derived: &Derived, base: Option<&Base>, remarks: &mut Remarks) -> Result<Scenario, Problem> {
+    let checked = |mut scenario: Scenario| {
+        if scenario.resources.is_empty() {
+            scenario.resources.push(stand_in(derived));
+        }
+        ruscope::validate(&scenario).map(|()| scenario)
+    };
+    let refused = |error: ruscope::Error| {
+        Problem::new(format!("these files lead to a scenario that cannot be priced, at {error}"))
+    };
+    let Some(Base { record, edited, .. }) = base else {
+        return checked(derived.scenario.clone()).map_err(refused);
+    };
+    let lay_over = |keep, remarks: &mut Remarks| {
+        edits::lay_over((&record.outline, edited), (&derived.scenario, &derived.origins), keep, remarks)
+    };
+    let error = match checked(lay_over(Keep::All, remarks)) {
+        Ok(scenario) => return Ok(scenario),
+        Err(error) => error.message.to_string(),
+    };
+    if let Ok(scenario) = checked(lay_over(Keep::AllButSettings, &mut Remarks::default())) {
+        remarks
+            .note(format_args!("The live settings replace those being tried, which no longer fit: {error}."));
+        return Ok(scenario);
+    }
+    remarks.note(format_args!(
+        "Edits to the account and its resources no longer fit, and were undone: {error}."
+    ));
+    checked(lay_over(Keep::Money, &mut Remarks::default())).map_err(refused)
+}
+
+/// Something to price when the files hold only an account or prices.
+fn stand_in(derived: &Derived) -> Resource {
+    let mode = if derived.is_serverless { Mode::Serverless } else { Mode::Autoscale };
+    let rus = (mode != Mode::Serverless).then(|| mode.lowest());
+    Resource { name: "new container".into(), mode, rus, ..Resource::default() }
+}
+
+/// Why files that could be read gave nothing.
+fn nothing_usable(files: &[File], remarks: &Remarks) -> Problem {
+    let notes = remarks.notes.iter().filter(|note| !note.text.contains("UTC"));
+    let mut reasons: Vec<_> = notes.clone().map(|note| note.text.as_str()).take(3).collect();
+    if reasons.is_empty() {
+        reasons
+            .push("Export NormalizedRUConsumption with the aggregation Maximum, for a period with traffic.");
+    }
+    let problem = Problem::new(format!("found no values to price. {}", reasons.join(" ")));
+    let mut names = files.iter().map(|file| &file.name).chain(notes.filter_map(|note| note.file.as_ref()));
+    match names.next() {
+        Some(first) if names.all(|name| name == first) => problem.of(first),
+        _ => problem,
+    }
+}
