@@ -134,7 +134,7 @@ fn next_step(page: &Page) -> Html {
     let view = match step.kind {
         NextStepKind::Diagnose => View::Partitions,
         NextStepKind::Reserve => View::Reserve,
-        NextStepKind::Change | NextStepKind::Keep => View::Compare,
+        NextStepKind::Change | NextStepKind::Keep | NextStepKind::Export => View::Compare,
     };
     button(page, page.locale.say_roughly(&step.text), "next-step", move |page| {
         page.choose(move |it| {

@@ -70,7 +70,7 @@ impl Context {
     }
 
     pub fn resource_name(&self, resource: usize) -> String {
-        self.locale.say(&self.calculator().name(resource))
+        self.calculator().name(resource).map(|name| self.locale.say(&name)).unwrap_or_default()
     }
 
     /// From the start of the first hour to the end of the last.

@@ -2,9 +2,9 @@
 
 use ruscope_rules::{reservation, setting};
 
-use crate::load::{estimate, hourly_values};
 use crate::prelude::*;
 use crate::scenario::{Api, Column, MAX_RUS, Pattern, Resource, Shape, Workload};
+use crate::workload::{estimate, hourly_values};
 
 impl Resource {
     pub fn pattern_mut(&mut self) -> Option<&mut Pattern> {

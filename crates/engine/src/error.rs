@@ -32,6 +32,12 @@ impl Error {
         self
     }
 
+    /// The same error, about another field.
+    pub(crate) fn at(mut self, field: &str) -> Error {
+        self.field = field.into();
+        self
+    }
+
     /// The same error as seen from the object that holds `key`.
     pub fn under(mut self, key: &str) -> Error {
         let dot = if self.field.is_empty() || self.field.starts_with('[') { "" } else { "." };

@@ -22,23 +22,47 @@
 
 extern crate alloc;
 
-pub mod advice;
-pub mod billing;
-mod calculator;
+// Each group uses only the groups above it. A test holds this order.
 mod certainty;
-mod edits;
+mod time;
+
+mod phrase;
+
 mod error;
+
+pub mod scenario;
+
+pub mod price_list;
+pub mod workload;
+
+mod change;
+mod edits;
+mod region_edits;
+mod validate;
+
+mod load;
+
+mod pricing;
+
+mod growth;
+
+mod sizing;
+
+mod choosing;
+
+mod words;
+
+mod commands;
+
+pub mod billing;
+
+pub mod advice;
 pub mod forecast;
 pub mod limits;
-pub mod load;
-mod phrase;
-pub mod price_list;
-mod region_edits;
 pub mod reserve;
-pub mod scenario;
 pub mod share;
-mod time;
-mod validate;
+
+mod calculator;
 
 pub use billing::Report;
 pub use calculator::Calculator;
@@ -63,6 +87,19 @@ pub fn validate(scenario: &Scenario) -> Result<(), Error> {
     load::Timeline::of(scenario).map(drop)
 }
 
+/// Whether the latest billed levels are those of dynamic scaling, if they tell.
+pub fn dynamic_scaling_shown(scenario: &Scenario) -> Option<bool> {
+    let account = pricing::PricedAccount::new(scenario.clone(), None).ok()?;
+    let votes = account.models.iter().filter_map(|model| model.history.shown_dynamic);
+    // Short spikes can make classic autoscale look dynamic, but nothing makes dynamic scaling bill more.
+    votes.reduce(|all, dynamic| all && dynamic)
+}
+
+/// The RU/s that a mix of operations needs.
+pub fn estimate_rus(mix: &scenario::Operations) -> Result<workload::estimate::Estimate, Error> {
+    validate::operations(mix).map(|()| workload::estimate::of_operations(mix))
+}
+
 /// What nearly every module of this crate needs.
 mod prelude {
     pub use alloc::{rc::Rc, string::String, vec, vec::Vec};
@@ -71,7 +108,7 @@ mod prelude {
     pub use schemars::JsonSchema;
     pub use serde::{Deserialize, Serialize};
 
-    pub use crate::{Calculator, Certainty, Error, Phrase, Reason, Scenario, Time, Value, say};
+    pub use crate::{Certainty, Error, Phrase, Reason, Scenario, Time, Value, say};
 }
 
 #[cfg(doctest)]

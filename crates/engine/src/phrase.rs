@@ -19,6 +19,8 @@ macro_rules! say {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Phrase {
+    /// Names a whole sentence, whatever its wording. Empty for a line of arithmetic or a fragment.
+    id: &'static str,
     template: &'static str,
     values: Vec<Value>,
 }
@@ -40,7 +42,24 @@ pub enum Value {
 impl Phrase {
     #[inline(never)]
     pub fn new<const COUNT: usize>(template: &'static str, values: [Value; COUNT]) -> Phrase {
-        Phrase { template, values: values.into() }
+        Phrase { id: "", template, values: values.into() }
+    }
+
+    pub(crate) fn named(self, id: &'static str) -> Phrase {
+        Phrase { id, ..self }
+    }
+
+    /// The id of its first sentence.
+    pub fn id(&self) -> &'static str {
+        self.id
+    }
+
+    /// This, followed by more whole sentences.
+    pub(crate) fn then(self, more: impl IntoIterator<Item = Phrase>) -> Phrase {
+        more.into_iter().fold(self, |text, next| {
+            let id = text.id;
+            crate::say!("{} {}", text, next).named(id)
+        })
     }
 
     /// The sentence, with `figure` writing each number, sum and date.
@@ -153,6 +172,8 @@ impl JsonSchema for Phrase {
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Reason {
     pub text: Phrase,
+    /// Names the sentence, whatever its wording. Empty for a line of arithmetic.
+    pub id: &'static str,
     /// The rule's id, as `rules()` lists it.
     #[serde(serialize_with = "rule_id")]
     #[schemars(with = "String")]
@@ -161,7 +182,7 @@ pub struct Reason {
 
 impl Phrase {
     pub fn by(self, rule: Rule) -> Reason {
-        Reason { text: self, rule }
+        Reason { id: self.id, text: self, rule }
     }
 }
 
@@ -170,7 +191,8 @@ impl Phrase {
 pub struct Source {
     pub id: &'static str,
     pub title: &'static str,
-    pub url: &'static str,
+    /// `null` for RU Scope's own judgements.
+    pub url: Option<&'static str>,
     /// Of the version of Microsoft's page that the rule follows.
     pub date: &'static str,
     /// What RU Scope decides where the page does not.

@@ -10,15 +10,22 @@ impl Scenario {
     /// The load of a region that is removed does not vanish: its reads move to the first region left.
     pub fn edit_region(&mut self, at: usize, name: Option<&str>) {
         let regions = &mut self.account.regions;
+        // A former region that comes back brings its series with it.
+        self.account
+            .former_regions
+            .retain(|former| name.is_none_or(|name| canonical(name) != canonical(&former.name)));
         let old = regions.get(at).map(|region| canonical(&region.name));
         match (regions.get_mut(at), name) {
             (Some(region), Some(name)) => region.name = name.into(),
-            (None, Some(name)) => regions.push(Region::named(name)),
+            (None, Some(name)) => regions.push(Region {
+                planned: self.resources.iter().any(Resource::is_measured),
+                ..Region::named(name)
+            }),
             (Some(_), None) => drop(regions.remove(at)),
             (None, None) => return,
         }
-        let heir = name.or(regions.first().map(|region| region.name.as_str())).map(canonical);
-        for resource in &mut self.resources {
+        let target = name.or(regions.first().map(|region| region.name.as_str())).map(canonical);
+        for resource in self.resources.iter_mut().chain(&mut self.deleted) {
             let split = resource.pattern_mut().and_then(|pattern| pattern.regions.as_mut());
             if let Some(shares) =
                 split.map(|split| &mut split.read_shares).filter(|shares| !shares.is_empty())
@@ -33,8 +40,10 @@ impl Scenario {
                     }
                 }
             }
-            if let Some((old, heir)) = old.as_ref().zip(heir.as_ref()).filter(|(old, heir)| old != heir) {
-                move_load(resource, old, heir, name.is_none());
+            if let Some((old, target)) =
+                old.as_ref().zip(target.as_ref()).filter(|(old, target)| old != target)
+            {
+                move_load(resource, old, target, name.is_none());
             }
         }
     }
@@ -44,20 +53,21 @@ fn is_in(region: &Option<String>, name: &str) -> bool {
     region.as_deref().is_some_and(|region| canonical(region) == name)
 }
 
-fn move_load(resource: &mut Resource, old: &str, heir: &str, is_removed: bool) {
+fn move_load(resource: &mut Resource, old: &str, target: &str, is_removed: bool) {
     let mut has_moved = false;
     if let Some(Workload::Trace(trace)) = &mut resource.workload {
         let Trace { series, write_share, .. } = Rc::make_mut(trace);
         while let Some(at) = series.iter().position(|one| is_in(&one.region, old)) {
             let moved = series.remove(at);
-            match series.iter_mut().find(|one| is_in(&one.region, heir) && one.partition == moved.partition) {
+            match series.iter_mut().find(|one| is_in(&one.region, target) && one.partition == moved.partition)
+            {
                 Some(own) => {
                     own.rus = sum(&own.rus, &moved.rus, 1.0 - *write_share);
                     own.clipped_hours.extend(moved.clipped_hours);
                     own.clipped_hours.sort_unstable();
                     own.clipped_hours.dedup();
                 }
-                None => series.insert(at, Series { region: Some(heir.into()), ..moved }),
+                None => series.insert(at, Series { region: Some(target.into()), ..moved }),
             }
             has_moved = true;
         }
@@ -69,11 +79,11 @@ fn move_load(resource: &mut Resource, old: &str, heir: &str, is_removed: bool) {
     while let Some(at) = observed.iter().position(|one| is_in(&one.region, old)) {
         let moved = observed.remove(at);
         let kind = |one: &Observed| (one.metric, one.start, one.step_seconds);
-        match observed.iter_mut().find(|one| is_in(&one.region, heir) && one.metric == moved.metric) {
+        match observed.iter_mut().find(|one| is_in(&one.region, target) && one.metric == moved.metric) {
             Some(own) if kind(own) == kind(&moved) => own.values = sum(&own.values, &moved.values, 1.0),
             // Half of a total would be a wrong total.
             Some(_) => observed.retain(|one| one.metric != moved.metric),
-            None => observed.insert(at, Observed { region: Some(heir.into()), ..moved }),
+            None => observed.insert(at, Observed { region: Some(target.into()), ..moved }),
         }
     }
     resource.observed = observed.into();

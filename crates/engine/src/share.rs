@@ -2,11 +2,12 @@
 
 use alloc::format;
 
-use crate::load::Grid;
-use crate::load::scan::{Above, above};
 use crate::prelude::*;
 use crate::price_list;
+use crate::pricing::PricedAccount;
 use crate::scenario::{Column, Measure, Metric, Observed, RegionRates, Series, Trace};
+use crate::workload::Grid;
+use crate::workload::scan::{Above, above};
 
 const HOUR: u32 = crate::time::HOUR as u32;
 
@@ -27,10 +28,12 @@ impl Scenario {
     pub fn disclosing(&self, disclosure: Disclosure) -> Scenario {
         let mut shared = self.clone();
         shared.as_of = None;
+        // The files hold every name and price.
+        shared.imports.take_if(|_| disclosure != Disclosure::ALL);
         if !disclosure.names {
             (shared.account.name, shared.account.resource_group) = (None, None);
-            for (at, resource) in shared.resources.iter_mut().enumerate() {
-                resource.database = None;
+            for (at, resource) in shared.resources.iter_mut().chain(&mut shared.deleted).enumerate() {
+                (resource.database, resource.imported_as) = (None, None);
                 resource.name = format!("resource-{}", at + 1);
             }
         }
@@ -50,60 +53,52 @@ impl Scenario {
         self.columns().map(|(_, column)| column.len()).sum()
     }
 
-    /// About what [`Calculator::reduced_to_hours`] would leave, without doing the work.
+    /// About what reducing it to hours would leave, without doing the work.
     pub fn hourly_sample_count(&self) -> usize {
         self.columns().map(|(step, column)| column.len() / (HOUR / step.max(1)).max(1) as usize).sum()
     }
 
     /// Each column with its step.
     fn columns(&self) -> impl Iterator<Item = (u32, &Column)> {
-        let traces = self.resources.iter().filter_map(|resource| resource.trace());
+        let resources = || self.resources.iter().chain(&self.deleted);
+        let traces = resources().filter_map(|resource| resource.trace());
         let traced =
             traces.flat_map(|trace| trace.series.iter().map(|series| (trace.step_seconds, &series.rus)));
-        let observed = self.resources.iter().flat_map(|resource| resource.observed.iter());
+        let observed = resources().flat_map(|resource| resource.observed.iter());
         traced.chain(observed.map(|observed| (observed.step_seconds, &observed.values)))
     }
 }
 
-impl Calculator {
-    /// The scenario with its samples cut down to one an hour, or `None` if that would change the bill.
-    ///
-    /// Each peak then counts as lasting its hour, so refusals can only be overstated.
-    pub fn reduced_to_hours(&self) -> Option<Scenario> {
-        let mut reduced = self.scenario.clone();
-        for (resource, model) in reduced.resources.iter_mut().zip(&self.models) {
-            let mut observed: Vec<_> = resource.observed.iter().map(hourly_observed).collect();
-            if let Some(trace) = resource.trace().filter(|trace| trace.step_seconds < HOUR) {
-                if model.mean_ratio.is_some() {
-                    observed.retain(|observed| observed.metric != Metric::MeanRus);
-                    observed.push(self.hourly_means(&model.offered)?);
-                }
-                resource.workload = Some(hourly_peaks(trace).into());
+/// The scenario with its samples cut down to one an hour, or `None` if that would change the bill.
+///
+/// Each peak then counts as lasting its hour, so throttling can only be overstated.
+pub(crate) fn reduced_to_hours(account: &PricedAccount) -> Option<Scenario> {
+    let mut reduced = account.scenario.clone();
+    for (resource, model) in reduced.resources.iter_mut().zip(&account.models) {
+        let mut observed: Vec<_> = resource.observed.iter().map(hourly_observed).collect();
+        if let Some(trace) = resource.trace().filter(|trace| trace.step_seconds < HOUR) {
+            if model.mean_ratio.is_some() {
+                observed.retain(|observed| observed.metric != Metric::MeanRus);
+                observed.push(hourly_means(account, &model.placement.offered)?);
             }
-            resource.observed = observed.into();
+            resource.workload = Some(hourly_peaks(trace).into());
         }
-        let (before, after) =
-            (self.monthly().total?, Calculator::new(reduced.clone()).ok()?.monthly().total?);
-        ((before.to_f64() - after.to_f64()).abs() < 0.005).then_some(reduced)
+        resource.observed = observed.into();
     }
+    let total = |account: &PricedAccount| account.monthly(account.ledger(), account.ledger().shown()).total;
+    let (before, after) = (total(account)?, total(&PricedAccount::new(reduced.clone(), None).ok()?)?);
+    ((before.to_f64() - after.to_f64()).abs() < 0.005).then_some(reduced)
+}
 
-    /// What keeps the price of serverless once a trace has only peaks.
-    fn hourly_means(&self, offered: &[f64]) -> Option<Observed> {
-        let (first, mut cells) = (*self.timeline.hours.first()?, Vec::new());
-        for (hour, offered) in self.timeline.hours.iter().zip(offered) {
-            cells.resize((hour - first) as usize, Column::GAP);
-            cells.push(Column::cell(offered / 100.0 / f64::from(HOUR))?);
-        }
-        let (start, values) = (Time::of_hour(first), Column::from_cells(cells));
-        Some(Observed {
-            metric: Metric::MeanRus,
-            region: None,
-            start,
-            step_seconds: HOUR,
-            values,
-            bound: None,
-        })
+/// What keeps the price of serverless once a trace has only peaks.
+fn hourly_means(account: &PricedAccount, offered: &[f64]) -> Option<Observed> {
+    let (first, mut cells) = (*account.timeline.hours.first()?, Vec::new());
+    for (hour, offered) in account.timeline.hours.iter().zip(offered) {
+        cells.resize((hour - first) as usize, Column::GAP);
+        cells.push(Column::cell(offered / 100.0 / f64::from(HOUR))?);
     }
+    let (start, values) = (Time::of_hour(first), Column::from_cells(cells));
+    Some(Observed { metric: Metric::MeanRus, region: None, start, step_seconds: HOUR, values, bound: None })
 }
 
 /// One value for each hour that has a sample, or `None` if a value is too large for a column.

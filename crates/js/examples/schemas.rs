@@ -4,10 +4,10 @@ use ruscope::advice::{
     Advice, AdviceOptions, BulkLoad, BulkLoadOptions, Change, ChangeOptions, Comparison, Diagnosis,
     ModeComparison, Plan, Window,
 };
-use ruscope::billing::Totals;
+use ruscope::billing::{PastBill, Totals};
 use ruscope::forecast::{Forecast, ForecastOptions};
-use ruscope::load::{Item, estimate::Estimate};
 use ruscope::reserve::{ReservationOptions, Sizing};
+use ruscope::workload::{Item, estimate::Estimate};
 use ruscope::{Report, Scenario, Source, limits::Limits};
 use schemars::{JsonSchema, generate::SchemaSettings};
 
@@ -27,6 +27,7 @@ pub struct Inputs(
 pub struct Outputs(
     pub Report,
     pub Totals,
+    pub PastBill,
     pub Limits,
     pub Sizing,
     pub Forecast,

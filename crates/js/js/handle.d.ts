@@ -13,6 +13,8 @@ export interface Handle {
   evaluate(): Out.Report;
   /** The bill's totals alone, which is quicker. */
   totals(): Out.Totals;
+  /** What the hours of the data cost at the settings then in force, or `null` if nothing has been in Azure. */
+  asItWas(): Out.PastBill | null;
   /** How far a resource's setting can move. */
   limits(resource?: number): Out.Limits;
   /** The working behind one hour of one resource. */

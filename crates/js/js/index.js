@@ -60,6 +60,8 @@ function oneCall(name) {
 export const evaluate = oneCall("evaluate");
 /** The bill's totals alone, which is quicker. */
 export const totals = oneCall("totals");
+/** What the hours of the data cost at the settings then in force. */
+export const asItWas = oneCall("asItWas");
 /** The working behind one hour of one resource. */
 export const explainHour = oneCall("explainHour");
 /** The reservation with the lowest total cost. */

@@ -69,6 +69,11 @@ impl Handle {
         write(&self.0.totals())
     }
 
+    #[wasm_bindgen(js_name = asItWas)]
+    pub fn as_it_was(&self) -> Answer {
+        answer(|| self.0.as_it_was())
+    }
+
     pub fn limits(&self, resource: &JsValue) -> Answer {
         answer(|| self.0.limits(index("resource", resource)?))
     }
@@ -126,12 +131,12 @@ pub fn limits(resource: &JsValue, api: &JsValue) -> Answer {
 
 #[wasm_bindgen(js_name = estimateRus)]
 pub fn estimate_rus(operations: &JsValue) -> Answer {
-    answer(|| ruscope::load::estimate::operations(&read(operations)?))
+    answer(|| ruscope::estimate_rus(&read(operations)?))
 }
 
 #[wasm_bindgen(js_name = measureItem)]
 pub fn measure_item(document: &JsValue) -> Answer {
-    answer(|| read::<ruscope::load::Item>(document))
+    answer(|| read::<ruscope::workload::Item>(document))
 }
 
 #[wasm_bindgen]

@@ -1,6 +1,9 @@
 //! What an account gets for nothing.
 
-use crate::{Rus, Storage};
+use crate::{Mode, Rus, Storage};
+
+/// How long an Azure free account's allowance lasts. Source: [`Rule::FreeTier`](crate::Rule::FreeTier).
+pub const AZURE_FREE_ACCOUNT_MONTHS: u32 = 12;
 
 /// Taken off once for the whole account: throughput each hour, storage each month.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +25,16 @@ pub struct Allowance {
 pub fn allowance(free_tier: bool, azure_free_account: bool) -> Allowance {
     let (tier, account) = (u64::from(free_tier), u64::from(azure_free_account));
     Allowance { rus: Rus(1_000 * tier + 400 * account), storage: Storage::gb(25 * (tier + account)) }
+}
+
+/// The order in which regions and modes get the free RU/s. Source: [`Rule::FreeTier`](crate::Rule::FreeTier).
+///
+/// ```
+/// # use ruscope_rules::*;
+/// assert!(free::order(2).take(3).eq([(0, Mode::Manual), (0, Mode::Autoscale), (1, Mode::Manual)]));
+/// ```
+pub fn order(regions: usize) -> impl Iterator<Item = (usize, Mode)> {
+    (0..regions).flat_map(|region| [(region, Mode::Manual), (region, Mode::Autoscale)])
 }
 
 /// Covers as much of `wanted` as is `left`, and returns the part covered.

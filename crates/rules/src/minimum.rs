@@ -96,14 +96,16 @@ pub fn storage_limit(setting: Setting) -> Storage {
 /// let max = Setting { mode: Mode::Autoscale, rus: Rus(50_000) };
 /// assert_eq!(minimum::raised_by_storage(max, Storage::gb(5_000)).rus, Rus(50_000));
 /// assert_eq!(minimum::raised_by_storage(max, Storage::gb(5_001)).rus, Rus(60_000));
+/// assert_eq!(minimum::raised_by_storage(Setting { rus: Rus(14_000), ..max }, Storage::gb(1_404)).rus, Rus(15_000));
 /// ```
 pub fn raised_by_storage(setting: Setting, storage: Storage) -> Setting {
     const LARGE_STEP: Rus = Rus(10_000);
+    const LARGE_STEPS_ABOVE: Rus = Rus(50_000);
     let need = storage_need(setting.mode, storage);
     let step = match setting.mode {
         Mode::Serverless => return setting,
         _ if need <= setting.rus => return setting,
-        Mode::Autoscale if need > LARGE_STEP => LARGE_STEP,
+        Mode::Autoscale if need > LARGE_STEPS_ABOVE => LARGE_STEP,
         mode => mode.step(),
     };
     Setting { rus: need.round_up(step), ..setting }

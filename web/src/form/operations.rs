@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use js_sys::JSON;
-use ruscope::load::{Item, estimate};
 use ruscope::scenario::{Consistency, Operation, Operations, Pattern, Vcores};
+use ruscope::workload::{Item, estimate};
 use yew::prelude::*;
 
 use super::{Choices, Form, resource, show, workload};

@@ -109,7 +109,7 @@ fn offer(page: &Page, offer: &ModeOffer) -> Html {
                 locale.rus(offer.peak_billed_rus),
             )
         }),
-        fact("Refused", locale.refused(page.resource_report().refusal_certainty, Some(offer.refused_share))),
+        fact("Refused", locale.refused(page.resource_report().refusal_certainty, offer.refused_share)),
         fact("Whole bill", locale.rough_money(offer.monthly_total)),
         only_if(offer.reserve_rus > Rus(0), || {
             let name = format!("Reserving {}", locale.number(offer.reserve_rus.0 as f64, 0));
@@ -144,7 +144,7 @@ fn margins(page: &Page, error: Option<&Error>) -> Html {
 
 /// The commands for what has been applied here or, before that, for the advice.
 fn commands(page: &Page) -> Html {
-    let pending = page.calculator().pending_change();
+    let pending = ruscope::advice::Change::pending(page.scenario());
     // A resource that is only planned keeps no record of its setting before the change.
     if let Some(list) = page.options().applied.as_ref().filter(|_| pending.is_empty()) {
         return section(APPLIED, vec![steps(page, list)]);

@@ -131,7 +131,11 @@ fn remedy(page: &Page, remedy: &Remedy) -> Html {
             "div",
             "spread",
             vec![
-                tag("span", "", vec![text("b", "", remedy.name), " ".into(), text("span", class, mark)]),
+                tag(
+                    "span",
+                    "",
+                    vec![text("b", "", page.locale.say(&remedy.name)), " ".into(), text("span", class, mark)],
+                ),
                 trial,
             ],
         ),

@@ -17,7 +17,9 @@ const RAISES_SHOWN: usize = 8;
 
 pub fn view(page: &Page) -> Vec<Html> {
     let (months, at) = (page.options().months, page.resource());
-    let Ok(forecast) = page.calculator().forecast(ForecastOptions { months: months + 1 }) else {
+    let Ok(forecast) =
+        page.calculator().forecast(ForecastOptions { months: months + 1, hold_settings: false })
+    else {
         return Vec::new();
     };
     let raises: Rc<[Raise]> = forecast.raises.iter().filter(|raise| raise.resource == at).cloned().collect();

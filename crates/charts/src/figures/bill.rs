@@ -1,6 +1,6 @@
 //! The Bill view's charts.
 
-use ruscope::load::Curve;
+use ruscope::billing::Curve;
 use ruscope::{Mode, Report, Time};
 
 use super::{RUS, SHORT, TALL, TIME, chart, hourly};
@@ -17,7 +17,7 @@ pub fn scaling_curve(title: &str, curve: &Curve, hours: &[Time]) -> Chart {
         .with("Demand", Concept::Demand, Mark::Area, Data::Cells(demand))
         .with("Refused", Concept::Refused, Mark::Solid, by_hour(&curve.refused))
         .with("At 100%", Concept::Multiplier, Mark::Solid, by_hour(&clipped))
-        .with("Replayed", Concept::Alternative, Mark::ThinLine, by_hour(&curve.replayed))
+        .with("Replayed", Concept::Alternative, Mark::ThinLine, by_hour(&curve.calculated))
         .with("Billed", Concept::Billed, Mark::Line, by_hour(&curve.billed));
     if let Some(floor) = curve.floor {
         chart = chart.level("Floor", Concept::Floor, floor.0 as f64);

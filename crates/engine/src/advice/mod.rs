@@ -1,28 +1,29 @@
-//! What to do: the cheapest safe setting, why requests are refused, and how to make a change.
+//! What to do: the cheapest safe setting, why requests are throttled, and how to make a change.
 
-mod action;
 mod bulk_load;
-mod clipping;
-mod commands;
+mod comparison;
+mod curves;
 mod diagnosis;
-mod evidence;
-mod heat;
 mod modes;
-mod next_step;
-mod pending;
 mod plan;
-mod recommendation;
-mod remedies;
-mod search;
+mod settings;
 
 pub use bulk_load::{BulkLoad, BulkLoadOptions};
-pub use commands::{Command, Shell, Step};
-pub use diagnosis::{Diagnosis, SpikeRange, Verdict, Window};
-pub use heat::PartitionRow;
-pub use modes::{BreakEven, ModeComparison, ModeKind, ModeOffer, ModeOption, SweepPoint};
+pub use comparison::{Comparison, NextStep, NextStepKind, Row};
+pub use curves::{BreakEven, SweepPoint};
+pub use diagnosis::{Diagnosis, Remedy, SpikeRange, Window};
+pub use modes::{ModeComparison, ModeOffer, ModeOption};
 pub use plan::{ChangeOptions, Floor, Plan, Route, Slice};
-pub(crate) use recommendation::Recommendation;
-pub use recommendation::{Change, Comparison, NextStep, NextStepKind, Row, SettingChange};
-pub use remedies::Remedy;
-pub(crate) use search::Query;
-pub use search::{Advice, AdviceOptions, Choice, ResourceAdvice};
+pub use settings::{Advice, Choice, ResourceAdvice};
+
+pub(crate) use self::{
+    bulk_load::plan_bulk_load, comparison::compare, diagnosis::diagnose, modes::compare_modes,
+    plan::plan_change, plan::suggested_rus, settings::advise,
+};
+pub use crate::change::{Change, SettingChange};
+pub use crate::choosing::diagnosis::Verdict;
+pub use crate::choosing::modes::ModeKind;
+pub use crate::choosing::remedies::RemedyKind;
+pub use crate::choosing::{Action, PartitionRow, Risk};
+pub use crate::commands::{Command, Shell, Step};
+pub use crate::load::AdviceOptions;

@@ -1,16 +1,19 @@
-//! From billed levels to money, with the working.
+//! The bill, with its working.
 
+mod curve;
 mod hour;
 mod invoice;
-mod ledger;
 mod notes;
 mod report;
-mod tariff;
 
+pub use curve::Curve;
+pub(crate) use curve::curve;
+pub(crate) use hour::explain_hour;
 pub use invoice::{Line, LineKind};
-pub use ledger::Cost;
-pub(crate) use ledger::Ledger;
+pub(crate) use invoice::{purchase_working, throughput_line};
 pub use notes::{Note, Severity};
 pub use report::{Hourly, ObservedCheck, Report, ResourceReport, Totals};
-pub use tariff::Rate;
-pub(crate) use tariff::Tariff;
+pub(crate) use report::{evaluate, totals};
+
+pub use crate::load::Lack;
+pub use crate::pricing::{Cost, PastBill, PastResource, Rate};

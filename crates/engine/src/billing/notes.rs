@@ -1,12 +1,14 @@
-//! What a reader should know before trusting a bill.
+//! Which notes go with a bill.
 
-use ruscope_rules::bill;
 use ruscope_rules::setting::{DEFAULT_QUOTA, SHARED_CONTAINERS};
 
 use super::ResourceReport;
-use crate::load::billed_level;
+use crate::choosing::counted;
+use crate::load::{Lack, WEEK_HOURS};
 use crate::prelude::*;
-use crate::scenario::{Consistency, Measure, Meter};
+use crate::pricing::PricedAccount;
+use crate::scenario::{Consistency, Meter};
+use crate::words::notes::{Topic, note};
 
 /// A resource whose data ends this many hours before the rest may have been deleted.
 const LONG_SILENCE: usize = 24;
@@ -27,269 +29,152 @@ pub enum Severity {
     Warning,
 }
 
-impl Calculator {
-    pub(super) fn notes(&self, reports: &[ResourceReport]) -> Vec<Note> {
-        let mut notes = Vec::new();
-        self.account_notes(&mut |severity, reason| notes.push(Note { severity, resource: None, reason }));
-        for (at, report) in reports.iter().enumerate() {
-            let mut note = |severity, reason| notes.push(Note { severity, resource: Some(at), reason });
-            self.history_notes(at, report.mode, &mut note);
-            self.setting_notes(at, report, &mut note);
-            self.data_notes(at, report, &mut note);
+pub fn all(account: &PricedAccount, reports: &[ResourceReport]) -> Vec<Note> {
+    let of_resource = |(at, report)| {
+        setting(account, at, report)
+            .into_iter()
+            .chain(data(account, at, report))
+            .map(move |topic| (Some(at), topic))
+    };
+    let topics = whole_account(account)
+        .into_iter()
+        .map(|topic| (None, topic))
+        .chain(reports.iter().enumerate().flat_map(of_resource));
+    let severity = |topic| {
+        use Topic::*;
+        match topic {
+            MultiWriteInOneRegion
+            | ExpiredReservation
+            | Deleted(_)
+            | SettingChanged { .. }
+            | Scheduled { .. }
+            | ScalingChanged(_)
+            | EvidenceSince { .. } => Severity::Info,
+            FreeTtl(_)
+            | Checked { .. }
+            | RestoredDemand(_)
+            | Redistributed
+            | ShortSpikes
+            | Lacks(Lack::Breakdown) => Severity::Info,
+            _ => Severity::Warning,
         }
-        notes
-    }
+    };
+    topics
+        .map(|(resource, topic)| Note {
+            severity: severity(topic),
+            resource,
+            reason: note(account, resource.unwrap_or(0), topic),
+        })
+        .collect()
+}
 
-    fn account_notes(&self, note: &mut dyn FnMut(Severity, Reason)) {
-        let (account, serverless) = (&self.scenario.account, self.ledger().is_serverless());
-        for (at, region) in self.tariff.regions.iter().enumerate() {
-            let throughput = self.tariff.throughput(self.scenario.resources[0].mode, at);
-            if throughput.estimated || (region.rate(Meter::Storage).estimated && self.stored() > Storage(0)) {
-                let text = say!(
-                    "Some prices for {} are estimates, derived from US dollar list prices. Enter your own to make them exact.",
-                    &region.name
-                );
-                note(Severity::Warning, text.by(Rule::BillRates));
-            }
-        }
-        if account.multi_write && !self.tariff.multi_write {
-            note(
-                Severity::Info,
-                say!("With one region, multi-region writes are billed as single-write.")
-                    .by(Rule::BillMultiplier),
-            );
-        }
-        if serverless
-            && (self.tariff.free.rus > Rus(0) || account.burst || !self.scenario.reservation.is_empty())
-        {
-            note(
-                Severity::Warning,
-                say!("The free tier, burst and reservations do nothing for serverless.")
-                    .by(Rule::ServerlessBill),
-            );
-        }
-        if self.held(0).reservations.len() < self.scenario.reservation.len() {
-            note(
-                Severity::Info,
-                say!("A reservation that has expired is left out.").by(Rule::ResConsumption),
-            );
-        }
-        if self.scenario.as_of.is_none()
-            && self.scenario.reservation.iter().any(|held| held.expires.is_some())
-        {
-            let text = say!("The scenario has no date (asOf), so no reservation is taken to expire.");
-            note(Severity::Warning, text.by(Rule::ResConsumption));
-        }
-        if self.hours() < 168 && self.scenario.resources.iter().any(|resource| resource.trace().is_some()) {
-            let text = say!(
-                "The monthly figures rest on {} h of data. A week or more shows the quiet and busy days.",
-                self.hours()
-            );
-            note(Severity::Warning, text.by(Rule::BreakEven));
-        }
-    }
+fn whole_account(account: &PricedAccount) -> Vec<Topic> {
+    let (scenario, tariff, ledger) = (&account.scenario, &account.tariff, account.ledger());
+    let is_estimated = |&region: &usize| {
+        tariff.throughput(scenario.resources[0].mode, region).estimated
+            || tariff.regions[region].rate(Meter::Storage).estimated && account.stored() > Storage(0)
+    };
+    let mut topics: Vec<_> = (0..tariff.regions.len())
+        .filter(is_estimated)
+        .map(|region| Topic::EstimatedPrices { region })
+        .collect();
+    let total = counted(account, ledger.replays.iter().map(|replay| replay.trial.setting.rus).sum());
+    let limit = scenario.account.throughput_limit.unwrap_or(total);
+    let has_extras = tariff.free.rus > Rus(0) || scenario.account.burst || !scenario.reservation.is_empty();
+    let others = [
+        (total > limit, Topic::OverAccountLimit { total, limit }),
+        (scenario.account.multi_write && !tariff.multi_write, Topic::MultiWriteInOneRegion),
+        (ledger.is_serverless() && has_extras, Topic::NothingForServerless),
+        (account.held.reservations.len() < scenario.reservation.len(), Topic::ExpiredReservation),
+        (scenario.as_of.is_none() && account.held.next_expiry().is_some(), Topic::Undated),
+        (
+            account.hours() < WEEK_HOURS && scenario.resources.iter().any(|it| it.has_samples()),
+            Topic::FewHours,
+        ),
+        (!scenario.deleted.is_empty(), Topic::Deleted(scenario.deleted.len())),
+    ];
+    topics.extend(those_that_apply(others));
+    topics
+}
 
-    /// Where the past is no guide to today: the setting changed, or the data stops or leaves a region out.
-    fn history_notes(&self, at: usize, mode: Mode, note: &mut dyn FnMut(Severity, Reason)) {
-        let (model, hours) = (&self.models[at], self.hours());
-        let end_of = |hour: usize| Time::of_hour(self.timeline.hours[hour] + 1);
-        let earlier =
-            || model.demand.earlier.iter().enumerate().filter_map(|(hour, then)| Some((hour, (*then)?)));
-        if let Some((last, then)) = earlier().next_back() {
-            let text = say!(
-                "The setting was {} at {} RU/s until {}. The {} h spent at earlier settings are priced at this one instead.{}",
-                then.mode.name(),
-                then.rus,
-                end_of(last),
-                earlier().count(),
-                self.billed_at_the_time(at)
-            );
-            note(Severity::Warning, text.by(Rule::Metrics));
-        }
-        let last_seen = (0..hours).rfind(|&hour| !model.is_blind(hour, Mode::Manual));
-        if let Some(last) = last_seen.filter(|last| hours - last > LONG_SILENCE) {
-            let text = say!(
-                "Its data ends on {}, {} h before the rest, but it is priced as if it still existed. Remove it if it was deleted.",
-                end_of(last),
-                hours - last - 1
-            );
-            note(Severity::Warning, text.by(Rule::BillWallClock));
-        }
-        let streams = &model.demand.streams;
-        for (name, region) in model.inputs.regions.iter().zip(&self.tariff.regions) {
-            if !streams.is_empty()
-                && streams.iter().all(|it| it.region.as_ref().is_some_and(|own| own != name))
-            {
-                let text = say!(
-                    "The data has no load for {}, so it counts as idle. Replicated writes and its own reads would add to that.",
-                    &region.name
-                );
-                note(Severity::Warning, text.by(Rule::BillRegions));
-            }
-        }
-        let missing = (0..hours).filter(|&hour| model.is_blind(hour, mode)).count();
-        if missing > 0 {
-            let text = say!(
-                "There is no sample for {} of {} hour(s). Those bill the floor or the manual setting, so the cost is at least this.",
-                missing,
-                hours
-            );
-            note(Severity::Warning, text.by(Rule::BillWallClock));
-        }
-    }
+fn setting(account: &PricedAccount, at: usize, report: &ResourceReport) -> Vec<Topic> {
+    let (resource, trial) = (account.resource(at), &account.ledger().replays[at].trial);
+    let (asked, rus) = (resource.setting().rus, trial.setting.rus);
+    let least = trial.schedule.as_ref().map_or(rus, |schedule| schedule.lowest());
+    let lowest = account.models[at].constraints.lowest(
+        resource.mode,
+        resource.storage(),
+        rus.max(trial.via.unwrap_or_default()),
+    );
+    let (overall, worst) = report.refused_share.zip(report.worst_hour_refused_share).unwrap_or_default();
+    let is_strong = resource
+        .pattern()
+        .and_then(|it| it.operations)
+        .is_some_and(|mix| mix.consistency == Consistency::Strong);
+    let is_provisioned = resource.mode != Mode::Serverless;
+    those_that_apply([
+        (rus > asked, Topic::RaisedByStorage { asked, rus, lowest }),
+        (is_provisioned && least < lowest, Topic::BelowMinimum { rus: least, lowest }),
+        (rus > DEFAULT_QUOTA, Topic::OverQuota),
+        (resource.shared_containers.is_some_and(|count| count > SHARED_CONTAINERS), Topic::ManySharers),
+        (overall > 0.0, Topic::Throttled { overall, worst }),
+        (least < rus, Topic::Scheduled { lowest: least, highest: rus }),
+        (resource.existing.as_ref().is_some_and(|it| !it.partition_rus.is_empty()), Topic::Redistributed),
+        (resource.ttl_rus > 0.0 && is_provisioned, Topic::FreeTtl(resource.ttl_rus)),
+        (account.tariff.multi_write && is_strong, Topic::StrongMultiWrite),
+    ])
+    .collect()
+}
 
-    /// What the reported levels cost, each in the mode of its hour. Empty if there are none.
-    fn billed_at_the_time(&self, at: usize) -> Phrase {
-        let (model, live) = (&self.models[at], self.scenario.resources[at].live_setting());
-        let (mut meter, mut cost) = (Rus(0), Money::ZERO);
-        for (region, name) in model.inputs.regions.iter().enumerate() {
-            let cells = model.demand.observed.billed(name).unwrap_or_default();
-            for mode in [Mode::Manual, Mode::Autoscale] {
-                let in_mode = |hour: &usize| model.demand.earlier_at(*hour).unwrap_or(live).mode == mode;
-                let levels = (0..cells.len()).filter(in_mode).map(|hour| billed_level(cells[hour])).sum();
-                meter += bill::meter(levels, self.tariff.metering(mode, region));
-                cost += self.tariff.cost(mode, region, levels);
-            }
-        }
-        if meter == Rus(0) {
-            return say!("");
-        }
-        say!(
-            " Over the period Azure billed {} unit(s), or {} before any free tier or reservation.",
-            bill::units(meter),
-            cost
-        )
-    }
+fn data(account: &PricedAccount, at: usize, report: &ResourceReport) -> Vec<Topic> {
+    let (model, replay, hours) =
+        (&account.models[at], &account.ledger().replays[at], &account.timeline.hours);
+    let (demand, bounds, history, resource) =
+        (model.demand(), &model.bounds, &model.history, account.resource(at));
+    let matters = |lack: &&Lack| match lack {
+        // The account's own note says so.
+        Lack::Week => hours.len() >= WEEK_HOURS,
+        Lack::Hours | Lack::Breakdown | Lack::HourlyPeaks => !replay.has_one_bill(),
+        Lack::Peaks => resource.exists() || resource.workload.is_some() || !replay.has_one_bill(),
+        _ => true,
+    };
+    let mut topics: Vec<_> = bounds.lacks.iter().filter(matters).copied().map(Topic::Lacks).collect();
+    let live = account.live_trial(at);
+    let differs = |&hour: &usize| {
+        history.settings[hour] != Setting { rus: live.capacity_in(hours[hour]), ..live.setting }
+    };
+    let changed = if resource.history().is_empty() || live.setting.mode == Mode::Serverless {
+        0
+    } else {
+        history.life.clone().filter(differs).count()
+    };
+    let switched =
+        [history.dynamic.start, history.dynamic.end].into_iter().find(|cut| (1..hours.len()).contains(cut));
+    let is_seen = |&hour: &usize| demand.sampled[hour] || demand.observed.billed_in(0, hour).most > 0;
+    let silence = (0..hours.len()).rfind(is_seen).map_or(0, |last| hours.len() - 1 - last);
+    let (first, clipped) =
+        (bounds.evidence.start.min(hours.len() - 1), demand.clipped.iter().filter(|&&it| it).count());
+    let without_totals = if report.mode == Mode::Serverless { model.hours_without_means() } else { 0 };
+    topics.extend(those_that_apply([
+        (report.monthly_throughput.is_none(), Topic::UnknownConsumption),
+        (without_totals > 0, Topic::MissingTotals(without_totals)),
+        (
+            silence >= LONG_SILENCE && resource.imported_as.is_none(),
+            Topic::DataEnds { until: Time::of_hour(hours[hours.len() - 1 - silence] + 1), hours: silence },
+        ),
+        (
+            !bounds.stand_ins.is_empty(),
+            Topic::EvidenceSince { from: Time::of_hour(hours[first]), hours: bounds.evidence_hours },
+        ),
+        (changed > 0, Topic::SettingChanged { hours: changed }),
+        (demand.clipping.is_estimated, Topic::RestoredDemand(clipped)),
+        (replay.caveat == Certainty::AtMost && report.certainty == Certainty::AtMost, Topic::ShortSpikes),
+    ]));
+    topics.extend(switched.map(|cut| Topic::ScalingChanged(Time::of_hour(hours[cut]))));
+    topics.extend(report.observed.as_ref().map(|check| Topic::Checked { difference: check.difference }));
+    topics
+}
 
-    fn setting_notes(&self, at: usize, report: &ResourceReport, note: &mut dyn FnMut(Severity, Reason)) {
-        let (resource, facts) = (&self.scenario.resources[at], self.models[at].facts());
-        if let Some((asked, rus)) = resource.rus.zip(report.rus) {
-            let lowest = facts.lowest(resource.mode, resource.storage(), rus);
-            if rus > asked {
-                let lower =
-                    if lowest < rus { say!(" You may then lower it to {}.", lowest) } else { say!("") };
-                let text = say!(
-                    "{} GB is more than {} RU/s holds, so Azure raises it to {}.{}",
-                    resource.storage(),
-                    asked,
-                    rus,
-                    lower
-                );
-                note(Severity::Warning, text.by(Rule::StorageRaise));
-            }
-            if rus < lowest {
-                let rule = resource.mode.minimum_rule();
-                note(
-                    Severity::Warning,
-                    say!("Azure will not accept {} RU/s here: the minimum is {}.", rus, lowest).by(rule),
-                );
-            }
-            if rus > DEFAULT_QUOTA {
-                note(
-                    Severity::Warning,
-                    say!("More than {} RU/s needs a support ticket.", DEFAULT_QUOTA).by(Rule::Caps),
-                );
-            }
-        }
-        if resource.shared_containers.is_some_and(|count| count > SHARED_CONTAINERS) {
-            let text = say!(
-                "Only some older subscriptions can share throughput among more than {} containers.",
-                SHARED_CONTAINERS
-            );
-            note(Severity::Warning, text.by(Rule::Caps));
-        }
-        if let Some((share, worst)) =
-            report.refused_share.zip(report.worst_hour_refused_share).filter(|(share, _)| *share > 0.0)
-        {
-            let text = say!(
-                "About {} of the load is refused with 429, and {} in the worst hour.",
-                Value::Share(share),
-                Value::Share(worst)
-            );
-            note(Severity::Warning, text.by(Rule::Throttle));
-        }
-        if resource.ttl_rus > 0.0 && resource.mode != Mode::Serverless {
-            note(
-                Severity::Info,
-                say!(
-                    "{} RU/s of TTL deletes use spare capacity and add nothing to the bill.",
-                    resource.ttl_rus
-                )
-                .by(Rule::AutoTtl),
-            );
-        }
-        let mix = resource.pattern().and_then(|pattern| pattern.operations);
-        if self.tariff.multi_write && mix.is_some_and(|mix| mix.consistency == Consistency::Strong) {
-            note(
-                Severity::Warning,
-                say!("Strong consistency cannot be combined with multi-region writes.").by(Rule::Charge),
-            );
-        }
-    }
-
-    fn data_notes(&self, at: usize, report: &ResourceReport, note: &mut dyn FnMut(Severity, Reason)) {
-        let (demand, replay) = (&self.models[at].demand, &self.ledger().replays[at]);
-        let clipped = demand.clipped.iter().filter(|&&clipped| clipped).count();
-        if report.monthly_throughput.is_none() {
-            note(Severity::Warning, self.serverless_working(None).remove(0));
-        }
-        if let Some(check) = &report.observed {
-            let side = if check.difference < 0.0 { "below" } else { "above" };
-            let outcome = match check.difference.abs() {
-                ..0.0005 => say!("matches"),
-                gap => say!("comes out {} {}", Value::Share(gap), side),
-            };
-            let when = if demand.earlier.is_empty() { "" } else { " at this setting" };
-            let text = say!(
-                "The bill uses the levels that Azure reported{}. Replaying the demand {} them.",
-                when,
-                outcome
-            );
-            note(Severity::Info, text.by(Rule::Metrics));
-        } else if demand.streams.is_empty() && demand.observed.has_billed() {
-            let text = say!(
-                "Only billed levels are known. Export Normalized RU Consumption to see throttling and other settings."
-            );
-            note(Severity::Info, text.by(Rule::Metrics));
-        }
-        if clipped > 0 {
-            let text = say!(
-                "A partition reached 100% in {} of {} hour(s), so the demand then was at least what is shown.",
-                clipped,
-                self.hours()
-            );
-            note(Severity::Warning, text.by(Rule::Normalized));
-        }
-        let without_means = self.models[at].hours_without_means();
-        if report.mode == Mode::Serverless && without_means > 0 {
-            let text = say!(
-                "Total Request Units is missing for {} of {} hour(s), so the RU consumed then are estimated from the peaks.",
-                without_means,
-                self.hours()
-            );
-            note(Severity::Warning, text.by(Rule::ServerlessBill));
-        }
-        if report.mode != Mode::Autoscale || (replay.is_observed && demand.earlier.is_empty()) {
-            return;
-        }
-        if demand.measure == Measure::Mean {
-            let text = say!(
-                "These are means, which hide the peaks that autoscale bills. Export Normalized RU Consumption (Max)."
-            );
-            note(Severity::Warning, text.by(Rule::Metrics));
-        } else if demand.hottest_only && replay.trial.dynamic {
-            let text = say!(
-                "Only the busiest partition is known, so dynamic scaling costs at most this. Split the export by PartitionKeyRangeId."
-            );
-            note(Severity::Info, text.by(Rule::AutoDynamic));
-        } else if demand.measure == Measure::Peak || demand.grid.step == 1 {
-            note(
-                Severity::Info,
-                say!(
-                    "Spikes shorter than five seconds bill less than their peak, so the cost is at most this."
-                )
-                .by(Rule::AutoSpike),
-            );
-        }
-    }
+fn those_that_apply(topics: impl IntoIterator<Item = (bool, Topic)>) -> impl Iterator<Item = Topic> {
+    topics.into_iter().filter_map(|(applies, topic)| applies.then_some(topic))
 }

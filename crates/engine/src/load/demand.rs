@@ -3,46 +3,67 @@
 use ruscope_rules::autoscale;
 
 use super::observed::Observations;
-use super::{Grid, Timeline, estimate, layout, scan, shape};
+use super::{Timeline, clipping};
 use crate::prelude::*;
 use crate::price_list::canonical;
-use crate::scenario::{Api, Column, Measure, Resource, Workload};
+use crate::scenario::{Api, Column, Measure, Resource, Trace, Workload};
+use crate::workload::{Grid, estimate, partitions, scan, shape};
 
 pub struct Demand {
     pub hours: Rc<Vec<i64>>,
+    /// Its step is an hour at most.
     pub grid: Grid,
     pub streams: Vec<Stream>,
     /// The partitions that the trace names, sorted.
     pub ids: Vec<String>,
     /// For each hour, whether any series has a sample.
     pub sampled: Vec<bool>,
-    /// For each hour, whether any series hit 100%.
+    /// For each hour, whether a series hit 100% and may have been asked for more.
     pub clipped: Vec<bool>,
+    /// For each hour, whether its samples are only the most that the load can have been.
+    pub at_most: Vec<bool>,
     pub measure: Measure,
     pub hottest_only: bool,
     /// Whether request charges were guessed.
-    pub estimated: bool,
+    pub has_guessed_charges: bool,
+    pub clipping: clipping::Clipping,
     pub observed: Observations,
-    /// For each hour, the setting that Azure had if it was not today's. Empty if none was.
-    pub earlier: Vec<Option<Setting>>,
 }
 
 /// One series and its hourly summary. Loads are in hundredths.
 pub struct Stream {
+    /// With the load that was throttled added back, where 429 counts give an estimate of it.
     pub column: Column,
-    pub region: Option<String>,
+    /// An index into the account's regions. Without one, the series applies in each.
+    pub region: Option<usize>,
     /// An index into [`Demand::ids`].
     pub partition: Option<usize>,
-    pub peaks: Vec<u32>,
+    pub seen: Peaks,
     /// Load summed over the hour's seconds.
     pub totals: Vec<f64>,
     /// Each hour's five-second peak. Empty unless the step is one second.
-    pub sustained: Vec<u32>,
+    pub sustained: Peaks,
+    /// The hours without a sample, ascending.
+    pub gaps: Vec<usize>,
+    /// The hours in which it hit 100% and nothing says how much more was asked.
+    pub clipped: Vec<usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct Peaks {
+    pub hourly: Vec<u32>,
     pub highest: u32,
 }
 
+impl Peaks {
+    pub fn of(hourly: Vec<u32>) -> Peaks {
+        Peaks { highest: hourly.iter().copied().fold(0, u32::max), hourly }
+    }
+}
+
 impl Demand {
-    pub fn of(resource: &Resource, api: Api, timeline: &Timeline) -> Demand {
+    /// `regions` are canonical names. Series of any other region are left out.
+    pub fn of(resource: &Resource, api: Api, regions: &[String], timeline: &Timeline) -> Demand {
         let hours = timeline.hours.clone();
         let mut demand = Demand {
             grid: Grid::new(Time::TYPED_WEEK, 3_600),
@@ -50,14 +71,14 @@ impl Demand {
             ids: Vec::new(),
             sampled: vec![false; hours.len()],
             clipped: vec![false; hours.len()],
+            at_most: vec![false; hours.len()],
             measure: Measure::Demand,
             hottest_only: false,
-            estimated: false,
-            observed: Observations::of(&resource.observed, &hours),
-            earlier: Vec::new(),
+            has_guessed_charges: false,
+            clipping: clipping::Clipping::default(),
+            observed: Observations::of(&resource.observed, regions, &hours),
             hours,
         };
-        demand.mark_earlier(resource, timeline);
         match &resource.workload {
             None => {}
             Some(Workload::Pattern(pattern)) => {
@@ -65,56 +86,13 @@ impl Demand {
                 let scale = height.as_ref().map_or(1.0, |height| shape::scale_to(pattern, height.rus));
                 let (grid, column) = shape::samples(pattern, scale, &demand.hours);
                 demand.grid = grid;
-                demand.estimated = height.is_some_and(|height| height.certainty != Certainty::Exact);
-                demand.add(column, None, None);
+                demand.has_guessed_charges =
+                    height.is_some_and(|height| height.certainty != Certainty::Exact);
+                demand.add(Stream::of(column, grid, &demand.hours));
             }
-            Some(Workload::Trace(trace)) => {
-                demand.grid = Grid::new(trace.start, trace.step_seconds);
-                demand.ids = layout::ids(trace);
-                demand.measure = trace.measure;
-                demand.hottest_only = trace.hottest_only;
-                for series in &trace.series {
-                    let partition =
-                        series.partition.as_ref().and_then(|id| demand.ids.binary_search(id).ok());
-                    demand.add(series.rus.clone(), series.region.as_deref().map(canonical), partition);
-                    for &offset in &series.clipped_hours {
-                        if let Ok(at) =
-                            demand.hours.binary_search(&(demand.grid.first_hour + i64::from(offset)))
-                        {
-                            demand.clipped[at] = true;
-                        }
-                    }
-                }
-            }
+            Some(Workload::Trace(trace)) => demand.add_trace(trace, regions, timeline),
         }
         demand
-    }
-
-    pub fn is_clipped(&self) -> bool {
-        self.clipped.contains(&true)
-    }
-
-    pub fn earlier_at(&self, at: usize) -> Option<Setting> {
-        *self.earlier.get(at)?
-    }
-
-    /// An hour that today's setting shares with another counts as the other's.
-    fn mark_earlier(&mut self, resource: &Resource, timeline: &Timeline) {
-        let (history, live, hours) = (resource.history(), resource.live_setting(), self.hours.len());
-        for (index, change) in history.iter().enumerate() {
-            let then = Setting { mode: change.mode, rus: change.rus };
-            let from = if index == 0 { 0 } else { timeline.position(change.from.hour()) };
-            let next = history.get(index + 1);
-            let until = next.map_or(hours, |next| timeline.position(Time(next.from.0 - 1).hour() + 1));
-            for at in (from..until).filter(|_| then != live) {
-                self.earlier.resize(hours, None);
-                self.earlier[at] = Some(then);
-                // 429s under a lower setting say nothing of today's.
-                if then.rus < live.rus {
-                    self.observed.forget_requests(at);
-                }
-            }
-        }
     }
 
     /// The cells of one stream in the hour at index `at`.
@@ -123,29 +101,71 @@ impl Demand {
         self.grid.slice(self.streams[stream].column.cells(), self.hours[at])
     }
 
-    fn add(&mut self, column: Column, region: Option<String>, partition: Option<usize>) {
-        let count = self.hours.len();
-        let (mut peaks, mut totals, mut sustained) =
-            (Vec::with_capacity(count), Vec::with_capacity(count), Vec::new());
-        let cells = column.cells();
-        for (&hour, sampled) in self.hours.iter().zip(&mut self.sampled) {
-            let range = self.grid.range(cells.len(), hour);
+    /// Whether the samples show each hour's busiest second.
+    pub fn has_peaks(&self) -> bool {
+        !self.streams.is_empty() && self.measure != Measure::Mean
+    }
+
+    fn add_trace(&mut self, trace: &Trace, regions: &[String], timeline: &Timeline) {
+        let repeats = (trace.step_seconds / 3_600).max(1) as usize;
+        self.grid = Grid::new(trace.start, trace.step_seconds.min(3_600));
+        (self.ids, self.measure, self.hottest_only) =
+            (partitions::ids(trace), trace.measure, trace.hottest_only);
+        self.at_most.fill(repeats > 1 && trace.measure == Measure::Peak);
+        for period in &trace.at_most {
+            self.at_most[timeline.during(Some(period.from), Some(period.until))].fill(true);
+        }
+        for series in &trace.series {
+            let name = series.region.as_deref().map(canonical);
+            let region = name.as_ref().and_then(|name| regions.iter().position(|known| known == name));
+            if name.is_some() && region.is_none() {
+                continue;
+            }
+            let column = match repeats {
+                1 => series.rus.clone(),
+                _ => Column::from_cells(
+                    series.rus.cells().iter().flat_map(|&cell| core::iter::repeat_n(cell, repeats)).collect(),
+                ),
+            };
+            let position =
+                |&offset: &u32| self.hours.binary_search(&(self.grid.first_hour + i64::from(offset))).ok();
+            self.add(Stream {
+                region,
+                partition: series.partition.as_ref().and_then(|id| self.ids.binary_search(id).ok()),
+                clipped: series.clipped_hours.iter().filter_map(position).collect(),
+                ..Stream::of(column, self.grid, &self.hours)
+            });
+        }
+        self.clipping = clipping::restore(self);
+    }
+
+    fn add(&mut self, stream: Stream) {
+        let mut gaps = stream.gaps.iter().peekable();
+        for (at, sampled) in self.sampled.iter_mut().enumerate() {
+            *sampled |= gaps.next_if_eq(&&at).is_none();
+        }
+        self.streams.push(stream);
+    }
+}
+
+impl Stream {
+    pub fn of(column: Column, grid: Grid, hours: &[i64]) -> Stream {
+        let (mut peaks, mut totals) = (Vec::with_capacity(hours.len()), Vec::with_capacity(hours.len()));
+        let (cells, mut sustained, mut gaps) = (column.cells(), Vec::new(), Vec::new());
+        for (at, &hour) in hours.iter().enumerate() {
+            let range = grid.range(cells.len(), hour);
             let all = scan::above(&cells[range.clone()], Column::GAP);
-            *sampled |= all.count > 0;
+            gaps.extend((all.count == 0).then_some(at));
             peaks.push(Column::load(all.highest).0 as u32);
-            totals.push(all.total as f64 * f64::from(self.grid.seconds));
-            if self.grid.step == 1 {
-                let from = if range.is_empty() {
-                    range.end
-                } else {
-                    range.start.saturating_sub(autoscale::SMOOTHING_SECONDS - 1)
-                };
-                let smoothed =
-                    autoscale::sustained_peak(cells[from..range.end].iter().map(|&cell| Column::load(cell)));
+            totals.push(all.total as f64 * f64::from(grid.seconds));
+            if grid.step == 1 {
+                let lead = if range.is_empty() { 0 } else { autoscale::SMOOTHING_SECONDS - 1 };
+                let seconds = cells[range.start.saturating_sub(lead)..range.end].iter();
+                let smoothed = autoscale::sustained_peak(seconds.map(|&cell| Column::load(cell)));
                 sustained.push(smoothed.min(Column::load(all.highest)).0 as u32);
             }
         }
-        let highest = peaks.iter().copied().fold(0, u32::max);
-        self.streams.push(Stream { column, region, partition, peaks, totals, sustained, highest });
+        let (seen, sustained) = (Peaks::of(peaks), Peaks::of(sustained));
+        Stream { column, region: None, partition: None, seen, totals, sustained, gaps, clipped: Vec::new() }
     }
 }

@@ -4,14 +4,15 @@ use core::ops::Range;
 
 use ruscope_rules::{burst::Bank, throttle};
 
-use super::{Demand, scan};
+use super::{Demand, overlap};
 use crate::prelude::*;
 use crate::scenario::Column;
+use crate::workload::scan;
 
 /// Absorbs the error of a share such as a third, far below the hundredth that loads are kept to.
 const SLACK: f64 = 1e-4;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Lane {
     pub region: usize,
     /// An index into its epoch's groups.
@@ -23,6 +24,8 @@ pub struct Lane {
     pub stream: usize,
     /// The share of the stream that each partition carries.
     pub weight: f64,
+    /// Each partition's budget against an equal share, which is 1 unless RU/s were redistributed.
+    pub budget_share: f64,
     /// A failed region's stream, and the share of it that each partition takes on.
     pub inherited: Option<(usize, f64)>,
     /// The hours whose refusals are this lane's, and not those of the same partitions in the next epoch.
@@ -42,7 +45,7 @@ impl Lane {
 
     /// What [`Lane::need`] multiplies by, and the same as a whole number if it is one.
     pub fn factor(&self) -> (f64, Option<u32>) {
-        let factor = self.weight * f64::from(self.partitions);
+        let factor = self.weight * f64::from(self.partitions) / self.budget_share;
         let whole = (factor + 0.5) as u32;
         (factor, ((factor - f64::from(whole)).abs() < 1e-12 * factor).then_some(whole))
     }
@@ -56,12 +59,12 @@ impl Lane {
     /// Each partition's budget, in hundredths.
     #[inline]
     fn budget(&self, capacity: Rus) -> f64 {
-        Load::from(capacity).0 as f64 / f64::from(self.partitions)
+        Load::from(capacity).0 as f64 * self.budget_share / f64::from(self.partitions)
     }
 
     /// Whether any hour might refuse something.
     pub fn may_refuse(&self, demand: &Demand, capacity: Rus) -> bool {
-        self.highest(|stream| demand.streams[stream].highest) > self.budget(capacity) + SLACK
+        self.highest(|stream| demand.streams[stream].seen.highest) > self.budget(capacity) + SLACK
     }
 
     #[inline(always)]
@@ -81,7 +84,7 @@ impl Lane {
     #[inline(always)]
     pub fn refused(&self, demand: &Demand, capacity: Rus, at: usize) -> f64 {
         let budget = self.budget(capacity);
-        if self.highest(|stream| demand.streams[stream].peaks[at]) <= budget + SLACK {
+        if self.highest(|stream| demand.streams[stream].seen.hourly[at]) <= budget + SLACK {
             return 0.0;
         }
         self.scan(demand, budget, at) * f64::from(demand.grid.seconds) * f64::from(self.count)
@@ -103,16 +106,24 @@ impl Lane {
 
     /// Adds each hour's refused load to `refused`, which is left empty while there is none.
     /// It is for lanes that inherit nothing.
-    pub fn add_refusals(&self, demand: &Demand, capacity: Rus, burst: bool, refused: &mut Vec<f64>) {
-        if !self.may_refuse(demand, capacity) {
+    pub fn add_refusals(
+        &self,
+        demand: &Demand,
+        capacity: Rus,
+        burst: bool,
+        hours: &Range<usize>,
+        refused: &mut Vec<f64>,
+    ) {
+        let hours = overlap(hours, &self.hours);
+        if hours.is_empty() || !self.may_refuse(demand, capacity) {
             return;
         }
         refused.resize(demand.hours.len(), 0.0);
         let Some(mut bank) = Bank::new(capacity, self.partitions).filter(|_| burst) else {
-            let (peaks, served) = (&demand.streams[self.stream].peaks, self.served(self.budget(capacity)));
-            let mut at = self.hours.start;
-            while let Some(quiet) =
-                peaks.get(at..self.hours.end).and_then(|rest| scan::first_above(rest, served))
+            let (peaks, served) =
+                (&demand.streams[self.stream].seen.hourly, self.served(self.budget(capacity)));
+            let mut at = hours.start;
+            while let Some(quiet) = peaks.get(at..hours.end).and_then(|rest| scan::first_above(rest, served))
             {
                 refused[at + quiet] += self.refused(demand, capacity, at + quiet);
                 at += quiet + 1;
@@ -120,7 +131,7 @@ impl Lane {
             return;
         };
         let need = self.need();
-        for at in self.hours.clone() {
+        for at in hours {
             let cells = demand.cells(self.stream, at).iter().filter(|&&cell| cell != Column::GAP);
             let short: Load = cells.map(|&cell| bank.serve(need(cell - 1), demand.grid.seconds)).sum();
             refused[at] += short.0 as f64 * f64::from(self.count) / f64::from(self.partitions);

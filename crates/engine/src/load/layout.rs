@@ -6,7 +6,8 @@ use ruscope_rules::scale::{self, Peers};
 
 use super::{Demand, Timeline};
 use crate::prelude::*;
-use crate::scenario::{HotPartition, PartitionLife, Resource, Trace};
+use crate::scenario::{HotPartition, PartitionLife};
+use crate::workload::partitions::split_times;
 
 /// Partitions that are alike, so that thousands cost no more to replay than one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +23,8 @@ pub struct Group {
     pub spread: f64,
     /// Whether they outlive their epoch.
     pub survives: bool,
+    /// Whether Azure has split them since, so that they are the first to split on the way to today's count.
+    pub was_split: bool,
 }
 
 impl Group {
@@ -30,7 +33,7 @@ impl Group {
     }
 
     fn even(count: u32, width: f64, spread: f64) -> Group {
-        Group { count, width, id: None, key: 0.0, spread, survives: false }
+        Group { count, width, id: None, key: 0.0, spread, survives: false, was_split: false }
     }
 }
 
@@ -41,6 +44,8 @@ pub struct Epoch {
     /// Whether the next epoch starts within this one's last hour.
     pub overlaps_next: bool,
     pub groups: Vec<Group>,
+    /// How many partitions the resource has now.
+    today: u32,
 }
 
 impl Epoch {
@@ -56,11 +61,23 @@ impl Epoch {
                 groups.push(Group::even(partitions - 1, width, (1.0 - load) / f64::from(partitions - 1)));
             }
         }
-        Epoch { hours: 0..hours, overlaps_next: false, groups }
+        Epoch { hours: 0..hours, overlaps_next: false, groups, today: partitions }
     }
 
     pub fn partitions(&self) -> u32 {
         self.groups.iter().map(|group| group.count).sum()
+    }
+
+    /// The shares of the key space of the narrowest and the widest partition.
+    pub fn widths(&self) -> (f64, f64) {
+        let widths = || self.groups.iter().map(|group| group.width);
+        (widths().fold(1.0, f64::min), widths().fold(0.0, f64::max))
+    }
+
+    /// Whether some partitions own about twice the key space of others, as an uneven split leaves them.
+    pub fn is_uneven(&self) -> bool {
+        let (narrowest, widest) = self.widths();
+        widest > 1.5 * narrowest
     }
 
     /// Splits partitions until there are at least `partitions`.
@@ -72,18 +89,20 @@ impl Epoch {
         let mut highest = vec![0; demand.ids.len()];
         for stream in &demand.streams {
             if let Some(id) = stream.partition {
-                highest[id] = stream.highest.max(highest[id]);
+                highest[id] = stream.seen.highest.max(highest[id]);
             }
         }
         while wanted > 0 {
+            let is_past = self.partitions() < self.today && self.groups.iter().any(|group| group.was_split);
             let peers = self.groups.iter().map(|group| Peers {
-                count: group.count,
+                count: if is_past && !group.was_split { 0 } else { group.count },
                 width: group.width,
                 load: group.weight() * group.id.map_or(1.0, |id| highest[id].into()),
             });
             let Some(at) = scale::next_to_split(peers) else { return };
             let parent = self.groups[at];
-            let splits = parent.count.min(wanted);
+            let splits =
+                parent.count.min(if is_past { wanted.min(self.today - self.partitions()) } else { wanted });
             wanted -= splits;
             self.groups[at].count -= splits;
             let child =
@@ -120,55 +139,19 @@ pub fn named(lives: &[PartitionLife], today: u32, demand: &Demand, timeline: &Ti
         };
         let mut groups: Vec<Group> = alive()
             .map(|life| {
-                group(
-                    1,
-                    life.share.unwrap_or(rest),
-                    demand.ids.binary_search(&life.id).ok(),
-                    life.until != until,
-                )
+                let id = demand.ids.binary_search(&life.id).ok();
+                Group {
+                    was_split: life.until.is_some(),
+                    ..group(1, life.share.unwrap_or(rest), id, life.until != until)
+                }
             })
             .collect();
         if unnamed > 0 || groups.is_empty() {
             groups.push(group(unnamed.max(1), rest, None, true));
         }
-        let first = from.map_or(0, |from| timeline.position(from.hour()));
-        let end = until.map_or(demand.hours.len(), |until| timeline.position(Time(until.0 - 1).hour() + 1));
-        let overlaps_next = until.is_some_and(|until| timeline.position(until.hour()) < end);
-        Epoch { hours: first..end, overlaps_next, groups }
+        let hours = timeline.during(from, until);
+        let overlaps_next = until.is_some_and(|until| timeline.position(until.hour()) < hours.end);
+        Epoch { hours, overlaps_next, groups, today }
     };
     (0..=splits.len()).map(epoch).collect()
-}
-
-/// The distinct partitions that a trace names, sorted.
-pub fn ids(trace: &Trace) -> Vec<String> {
-    let mut ids: Vec<String> = Vec::new();
-    for id in trace.series.iter().filter_map(|series| series.partition.as_ref()) {
-        if let Err(at) = ids.binary_search(id) {
-            ids.insert(at, id.clone());
-        }
-    }
-    ids
-}
-
-/// Every partition that a resource declares or names.
-pub fn lives(resource: &Resource) -> Vec<PartitionLife> {
-    let mut lives = resource.existing.as_ref().map_or(Vec::new(), |existing| existing.layout.clone());
-    let declared = lives.len();
-    for id in resource.trace().map_or(Vec::new(), |trace| ids(trace)) {
-        if lives[..declared].iter().all(|life| life.id != id) {
-            lives.push(PartitionLife { id, share: None, from: None, until: None });
-        }
-    }
-    lives
-}
-
-/// The distinct instants at which partitions begin or end, ascending.
-pub fn split_times(lives: &[PartitionLife]) -> Vec<Time> {
-    let mut times: Vec<Time> = Vec::new();
-    for time in lives.iter().flat_map(|life| [life.from, life.until]).flatten() {
-        if let Err(at) = times.binary_search(&time) {
-            times.insert(at, time);
-        }
-    }
-    times
 }

@@ -1,28 +1,39 @@
-//! From a workload to what each partition is asked for, billed and refused, hour by hour.
+//! From a workload to what each partition is asked for, billed and throttled, hour by hour.
+//!
+//! An export seldom gives the load exactly, so every billed level comes as the least and the most that it can be.
 
-mod curve;
+mod billed;
+mod bounds;
+mod capacity;
+mod clipping;
+mod constraints;
 mod demand;
-pub mod estimate;
-mod facts;
-mod grid;
-mod item;
+mod history;
 mod lanes;
-pub(crate) mod layout;
+mod layout;
 mod model;
 mod observed;
+mod placement;
 mod replay;
-pub(crate) mod scan;
-mod shape;
+mod scaling;
+mod stand_ins;
 mod timeline;
 
-pub use curve::Curve;
-pub(crate) use demand::Demand;
-pub(crate) use facts::Facts;
-pub(crate) use grid::Grid;
-pub use item::Item;
-pub(crate) use lanes::Lane;
-pub(crate) use model::Model;
-pub(crate) use observed::billed_level;
-pub(crate) use replay::{Basis, Replay, Trial};
-pub use shape::hourly_values;
-pub(crate) use timeline::Timeline;
+use core::ops::Range;
+
+pub use bounds::{Bounds, Lack, Side, WEEK_HOURS};
+pub use capacity::AdviceOptions;
+pub use constraints::Constraints;
+pub use demand::Demand;
+pub use history::History;
+pub use lanes::Lane;
+pub use layout::Epoch;
+pub use model::Model;
+pub use placement::Placement;
+pub use replay::{Basis, Levels, Replay, Trial};
+pub use timeline::Timeline;
+
+pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    let start = a.start.max(b.start);
+    start..a.end.min(b.end).max(start)
+}

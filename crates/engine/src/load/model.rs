@@ -1,235 +1,158 @@
-//! One resource's demand on its partitions and regions, with the replays made of it so far.
+//! All that is known of one resource's load, with the replays made of it so far.
 
 use core::cell::{OnceCell, RefCell};
+use core::ops::Range;
 
-use super::layout::{self, Epoch};
-use super::{Demand, Facts, Lane, Replay, Timeline, Trial};
-use crate::advice::Query;
+use ruscope_rules::{minimum, serverless};
+
+use super::capacity::Query;
+use super::placement::Spread;
+use super::scaling::Layout;
+use super::{Basis, Bounds, Constraints, Demand, History, Lack, Placement, Replay, Side, Timeline, Trial};
 use crate::prelude::*;
 use crate::price_list::canonical;
-use crate::scenario::{
-    Api, Column, HotPartition, Measure, Observed, PartitionLife, Resource, SettingChange, Workload,
-};
+use crate::scenario::{Api, Existing, Measure, Observed, Region, Schedule, Workload};
 
 /// The hourly levels that an account's kept replays may hold between them.
-const KEPT_LEVELS: usize = 12_000_000;
+const KEPT_LEVELS: usize = 16_000_000;
+
+pub struct Model {
+    pub placement: Placement,
+    pub constraints: Constraints,
+    pub history: History,
+    pub bounds: Bounds,
+    /// Mean load over the load that is replayed, where that is known.
+    pub mean_ratio: Option<f64>,
+    pub ttl: Load,
+    /// For each region, the sum of its streams sample by sample.
+    pub curves: Vec<OnceCell<Rc<Vec<f32>>>>,
+    pub(super) searches: RefCell<Vec<(Query, Option<Rus>)>>,
+    inputs: Inputs,
+    replays: RefCell<Vec<Rc<Replay>>>,
+    replays_kept: usize,
+}
 
 /// Everything that a [`Model`] is made from. An edit that leaves this alone keeps the model.
-#[derive(Clone, PartialEq)]
-pub struct Inputs {
-    source: Source,
-    pub facts: Facts,
-    declared: Vec<PartitionLife>,
-    pub regions: Vec<String>,
-    /// Whether dynamic scaling was on when the billed levels were observed.
-    pub observed_dynamic: Option<bool>,
-    pub ttl: Load,
+#[derive(PartialEq)]
+struct Inputs {
+    samples: Samples,
+    constraints: Constraints,
+    /// With the live setting, schedule and scaling filled in, which trying others would otherwise do.
+    existing: Existing,
+    /// Today's and the former ones.
+    regions: [Vec<Region>; 2],
+    ttl: Load,
 }
 
 /// The part of the inputs that the [`Demand`] is made from.
-#[derive(Clone, PartialEq)]
-struct Source {
+#[derive(PartialEq)]
+struct Samples {
     workload: Option<Workload>,
     observed: Rc<[Observed]>,
     api: Api,
-    /// With the live setting, if there is any history.
-    history: Option<(Vec<SettingChange>, Setting)>,
-}
-
-pub struct Model {
-    pub inputs: Inputs,
-    pub demand: Rc<Demand>,
-    pub hot: Option<HotPartition>,
-    /// Mean load over the load that is replayed, where that is known.
-    pub mean_ratio: Option<f64>,
-    /// For each region, the share of a stream that lands there, and the part of that which is reads.
-    pub shares: Vec<(f64, f64)>,
-    /// For each named partition (or just one, if none is named), each region's stream.
-    streams: Vec<Vec<Option<usize>>>,
-    /// The load asked for in each hour, summed over its seconds and all regions.
-    pub offered: Vec<f64>,
-    named: Vec<Epoch>,
-    replays: RefCell<Vec<Rc<Replay>>>,
-    replays_kept: usize,
-    pub searches: RefCell<Vec<(Query, Option<Rus>)>>,
-    /// For each region, the sum of its streams sample by sample.
-    pub curves: Vec<OnceCell<Rc<Vec<f32>>>>,
+    regions: Vec<String>,
 }
 
 impl Model {
     pub fn of(scenario: &Scenario, at: usize, timeline: &Timeline, reusable: &[Rc<Model>]) -> Rc<Model> {
         let (resource, account) = (&scenario.resources[at], &scenario.account);
-        let existing = resource.existing.as_ref();
-        let observed_dynamic =
-            existing.and_then(|existing| existing.dynamic_scaling).unwrap_or(account.dynamic_scaling);
+        let (constraints, live) = (Constraints::of(resource, account.api), resource.live_setting());
+        let mut existing = resource.existing.clone().unwrap_or_default();
+        let dynamic = existing.dynamic_scaling.unwrap_or(account.dynamic_scaling);
+        let partitions = constraints.partitions(live, resource.storage());
+        if resource.exists() {
+            (existing.mode, existing.rus, existing.dynamic_scaling) =
+                (Some(live.mode), Some(live.rus), Some(dynamic));
+            (existing.schedule, existing.partitions) = (resource.live_schedule().cloned(), Some(partitions));
+        }
         let inputs = Inputs {
-            source: Source {
+            samples: Samples {
                 workload: resource.workload.clone(),
                 observed: resource.observed.clone(),
                 api: account.api,
-                history: (!resource.history().is_empty())
-                    .then(|| (resource.history().to_vec(), resource.live_setting())),
+                regions: account.regions.iter().map(|region| canonical(&region.name)).collect(),
             },
-            facts: Facts::of(resource, account.api),
-            declared: existing.map_or(Vec::new(), |existing| existing.layout.clone()),
-            regions: account.regions.iter().map(|region| canonical(&region.name)).collect(),
-            observed_dynamic: (!resource.observed.is_empty()).then_some(observed_dynamic),
+            constraints,
+            existing,
+            regions: [account.regions.clone(), account.former_regions.clone()],
             ttl: Load::from_f64(resource.ttl_rus),
         };
         // Removing a resource moves the later ones down by one.
-        let mut nearby = reusable.iter().skip(at).take(2);
-        let demand = match nearby.find(|model| model.inputs.source == inputs.source) {
-            Some(model) if model.inputs == inputs => return model.clone(),
-            Some(model) => model.demand.clone(),
-            None => Rc::new(Demand::of(resource, account.api, timeline)),
-        };
+        let demand =
+            match reusable.iter().skip(at).take(2).find(|model| model.inputs.samples == inputs.samples) {
+                Some(model) if model.inputs == inputs => return model.clone(),
+                Some(model) => model.placement.demand.clone(),
+                None => Rc::new(Demand::of(resource, account.api, &inputs.samples.regions, timeline)),
+            };
+        let mean_ratio =
+            resource.pattern().map_or(adds_up(&demand).then_some(1.0), |pattern| pattern.mean_to_peak);
+        let placement = Placement::of(resource, &account.regions, demand, &constraints, timeline);
+        let history = History::of(resource, &placement, timeline, dynamic, partitions);
         let levels = scenario.resources.len() * account.regions.len() * timeline.hours.len();
-        Rc::new(Model::new(resource, inputs, demand, timeline, (KEPT_LEVELS / levels).clamp(3, 128)))
-    }
-
-    fn new(
-        resource: &Resource,
-        inputs: Inputs,
-        demand: Rc<Demand>,
-        timeline: &Timeline,
-        replays_kept: usize,
-    ) -> Model {
-        let regions = inputs.regions.len();
-        let shares = region_shares(resource, regions);
-        let mut streams = vec![vec![None; regions]; demand.ids.len().max(1)];
-        let mut offered = vec![0.0; demand.hours.len()];
-        for (index, stream) in demand.streams.iter().enumerate() {
-            for (region, name) in inputs.regions.iter().enumerate() {
-                if stream.region.as_ref().is_none_or(|own| own == name) {
-                    streams[stream.partition.unwrap_or(0)][region] = Some(index);
-                    offered
-                        .iter_mut()
-                        .zip(&stream.totals)
-                        .for_each(|(sum, total)| *sum += total * shares[region].0);
-                }
-            }
-        }
-        let lives = layout::lives(resource);
-        let named = match inputs.facts.known {
-            Some(today) if !lives.is_empty() && !demand.hottest_only => {
-                layout::named(&lives, today, &demand, timeline)
-            }
-            _ => Vec::new(),
-        };
-        let adds_up = match demand.measure {
-            Measure::Demand => true,
-            Measure::Peak => false,
-            // Where both are given, the trace may hold only each hour's highest mean.
-            Measure::Mean => demand.observed.consumed.is_empty(),
-        };
-        let has_means = adds_up && !demand.hottest_only && !demand.streams.is_empty();
-        Model {
-            hot: resource.pattern().and_then(|pattern| pattern.hot),
-            mean_ratio: resource.pattern().map_or(has_means.then_some(1.0), |pattern| pattern.mean_to_peak),
-            curves: vec![OnceCell::new(); regions],
-            replays: RefCell::default(),
+        Rc::new(Model {
+            bounds: Bounds::of(resource, account, &placement, &history, timeline),
+            placement,
+            constraints,
+            history,
+            mean_ratio,
+            ttl: inputs.ttl,
+            curves: vec![OnceCell::new(); account.regions.len()],
             searches: RefCell::default(),
             inputs,
-            demand,
-            shares,
-            streams,
-            offered,
-            named,
-            replays_kept,
+            replays: RefCell::default(),
+            replays_kept: (KEPT_LEVELS / levels).clamp(4, 128),
+        })
+    }
+
+    pub fn demand(&self) -> &Demand {
+        &self.placement.demand
+    }
+
+    /// Whether the least and the most that the load can have been may differ.
+    pub fn is_loose(&self) -> bool {
+        self.bounds.is_unbounded
+            || self.bounds.lacks_series()
+            || self.placement.has_loose_streams()
+            || self.placement.spread != Spread::default()
+    }
+
+    /// The resource at a setting, holding `storage`, with dynamic scaling and no burst.
+    pub fn trial(
+        &self,
+        setting: Setting,
+        schedule: Option<&Schedule>,
+        via: Option<Rus>,
+        storage: Storage,
+    ) -> Trial {
+        let raised = |rus| minimum::raised_by_storage(Setting { rus, ..setting }, storage);
+        let setting = raised(setting.rus);
+        let schedule =
+            schedule.map(|schedule| Schedule(schedule.0.iter().map(|&rus| raised(rus).rus).collect()));
+        let highest = Setting { rus: setting.rus.max(via.unwrap_or_default()), ..setting };
+        let partitions = self.constraints.partitions(highest, storage);
+        Trial {
+            setting,
+            schedule: schedule.map(Rc::new),
+            via,
+            from: self.constraints.known.filter(|_| !self.demand().hottest_only).unwrap_or(partitions),
+            partitions,
+            own_budgets: self.placement.has_own_budgets()
+                && self.constraints.live == Some(setting)
+                && via.is_none(),
+            dynamic: true,
+            burst: false,
+            traffic: 1.0,
+            basis: Basis::Bounds,
         }
     }
 
-    pub fn facts(&self) -> &Facts {
-        &self.inputs.facts
-    }
-
-    /// Reported consumption over the load replayed, in the hours that have both. It stands in for the others.
-    pub fn reported_mean_ratio(&self) -> Option<f64> {
-        let hours = || self.demand.observed.consumed.iter().zip(&self.offered);
-        let consumed = hours().filter_map(|(consumed, _)| *consumed).reduce(|a, b| a + b)?;
-        let offered: f64 = hours().filter_map(|(consumed, offered)| consumed.and(Some(offered))).sum();
-        Some(if consumed < offered { consumed / offered } else { 1.0 })
-    }
-
-    /// The hours with load whose consumption was not reported, where the serverless price rests on reports.
-    pub fn hours_without_means(&self) -> usize {
-        let hours = self.demand.observed.consumed.iter().zip(&self.offered);
-        hours
-            .filter(|(consumed, offered)| self.mean_ratio.is_none() && consumed.is_none() && **offered > 0.0)
-            .count()
-    }
-
-    /// The level that Azure reported for a region and hour.
-    pub fn reported(&self, region: usize, at: usize) -> Option<Rus> {
-        let cell = self.demand.observed.billed(&self.inputs.regions[region])?[at];
-        (cell != Column::GAP).then(|| super::billed_level(cell))
-    }
-
-    /// Whether neither a sample nor a reported level says what an hour bills in this mode.
-    pub fn is_blind(&self, at: usize, mode: Mode) -> bool {
-        // A manual level says nothing of the load.
-        let was_manual = || self.demand.earlier_at(at).is_some_and(|then| then.mode == Mode::Manual);
-        !self.demand.sampled[at]
-            && (mode != Mode::Manual && was_manual()
-                || (0..self.shares.len()).all(|region| self.reported(region, at).is_none()))
-    }
-
-    /// Whether the load is spread evenly however many partitions there are.
-    pub fn is_uniform(&self) -> bool {
-        self.named.is_empty() && self.hot.is_none()
-    }
-
-    /// The typed hot share, if it stays on one partition however many there are.
-    pub fn undivided_hot(&self) -> Option<HotPartition> {
-        self.hot.filter(|hot| self.named.is_empty() && (hot.single_key || self.facts().known.is_none()))
-    }
-
-    /// The partitions over time, once `from` have grown to `partitions`. Earlier epochs grow to `earlier`.
-    pub fn epochs(&self, from: u32, partitions: u32, earlier: u32) -> Vec<Epoch> {
-        let mut epochs = self.named.clone();
-        if epochs.is_empty() {
-            epochs.push(Epoch::even(from, self.hot, self.demand.hours.len()));
-        }
-        let last = epochs.len() - 1;
-        for (at, epoch) in epochs.iter_mut().enumerate() {
-            epoch.grow(if at == last { partitions } else { earlier }, &self.demand);
-        }
-        epochs
-    }
-
-    /// An epoch's loaded lanes with demand times `traffic`, after the reads of a `failed` region have moved.
-    pub fn lanes(&self, epoch: &Epoch, traffic: f64, failed: Option<usize>) -> Vec<Lane> {
-        let partitions = epoch.partitions();
-        let survivors = (self.shares.len() - 1) as f64;
-        let mut lanes = Vec::new();
-        for (index, group) in epoch.groups.iter().enumerate().filter(|(_, group)| group.weight() > 0.0) {
-            let streams = &self.streams[group.id.unwrap_or(0)];
-            let weight = group.weight() * traffic;
-            let moved = failed
-                .and_then(|failed| Some((streams[failed]?, weight * self.shares[failed].1 / survivors)));
-            for region in (0..streams.len()).filter(|&region| Some(region) != failed) {
-                let own = streams[region].map(|stream| (stream, weight * self.shares[region].0));
-                let ((stream, weight), inherited) = match (own, moved) {
-                    (Some(own), Some(moved)) if own.0 == moved.0 => ((own.0, own.1 + moved.1), None),
-                    (Some(own), moved) => (own, moved),
-                    (None, Some(moved)) => (moved, None),
-                    (None, None) => continue,
-                };
-                let hours =
-                    epoch.hours.start..epoch.hours.end - usize::from(epoch.overlaps_next && group.survives);
-                lanes.push(Lane {
-                    region,
-                    group: index,
-                    count: group.count,
-                    partitions,
-                    stream,
-                    weight,
-                    inherited,
-                    hours,
-                });
-            }
-        }
-        lanes
+    pub fn layout(&self, trial: &Trial) -> Layout {
+        let epochs = self.placement.epochs(trial.from, trial.partitions).into_iter();
+        let with_lanes = |epoch| {
+            let lanes = self.placement.working_lanes(&epoch, trial.traffic, trial.own_budgets);
+            (epoch, lanes)
+        };
+        epochs.map(with_lanes).collect()
     }
 
     pub fn replay(&self, trial: Trial) -> Rc<Replay> {
@@ -242,14 +165,97 @@ impl Model {
         kept.insert(0, replay.clone());
         replay
     }
+
+    /// What each region billed in each hour under the setting that it had: Azure's level, or else the calculated one.
+    pub fn levels_as_they_were(&self, side: Side) -> Vec<Vec<u32>> {
+        let mut levels = self.history.calculated(&self.placement, side);
+        for (region, levels) in levels.iter_mut().enumerate() {
+            for (at, level) in levels.iter_mut().enumerate().filter(|(_, level)| **level > 0) {
+                let (billed, then) =
+                    (self.demand().observed.billed_in(region, at), self.history.settings[at]);
+                let is_open =
+                    then.mode == Mode::Autoscale && (self.bounds.is_unbounded || !self.demand().sampled[at]);
+                if then.mode == Mode::Autoscale || billed.exact().is_some() {
+                    let calculated = if is_open && side == Side::Most { then.rus.0 as u32 } else { *level };
+                    *level = calculated.max(billed.least).min(if billed.most > 0 {
+                        billed.most
+                    } else {
+                        u32::MAX
+                    });
+                }
+            }
+        }
+        levels
+    }
+
+    /// Whether the resource had at least a trial's RU/s in an hour, so that 429s then would be 429s now.
+    pub fn had_as_much(&self, trial: &Trial, at: usize) -> bool {
+        let then = self.history.settings[at];
+        let had = if then.mode == Mode::Serverless {
+            serverless::ceiling(self.history.partitions[at])
+        } else {
+            then.rus
+        };
+        trial.via.is_none()
+            && (self.constraints.live.is_none() || had >= trial.capacity_in(self.demand().hours[at]))
+    }
+
+    /// The share of requests that Azure throttled in those of `hours`, if the trial is the live setting.
+    pub fn throttled_share(&self, trial: &Trial, hours: Range<usize>) -> Option<f64> {
+        let is_live = self.constraints.live.is_some_and(|live| live.rus == trial.setting.rus);
+        self.demand().observed.throttled_share(hours.filter(|&at| is_live && self.had_as_much(trial, at)))
+    }
+
+    /// How far a replay's throttled shares can be trusted.
+    pub fn refusal_certainty(&self, replay: &Replay) -> Certainty {
+        match self.bounds.hides_load() {
+            true if !self.demand().streams.is_empty() => Certainty::AtLeast,
+            _ if replay.refused_share == 0.0 => Certainty::Exact,
+            _ if self.demand().at_most.contains(&true) && !self.demand().clipping.is_estimated => {
+                Certainty::AtMost
+            }
+            _ => Certainty::Estimate,
+        }
+    }
+
+    /// Reported consumption over the load replayed, in the hours that have both. It stands in for the others.
+    pub fn reported_mean_ratio(&self) -> Option<f64> {
+        let hours = || self.demand().observed.consumed.iter().zip(&self.placement.offered);
+        let consumed = hours().filter_map(|(consumed, _)| *consumed).reduce(|a, b| a + b)?;
+        let offered: f64 = hours().filter_map(|(consumed, offered)| consumed.and(Some(offered))).sum();
+        Some(if consumed < offered { consumed / offered } else { 1.0 })
+    }
+
+    /// The hours with load whose consumption was not reported, where the serverless price rests on reports.
+    pub fn hours_without_means(&self) -> usize {
+        let hours = self.demand().observed.consumed.iter().zip(&self.placement.offered);
+        hours
+            .filter(|(consumed, offered)| self.mean_ratio.is_none() && consumed.is_none() && **offered > 0.0)
+            .count()
+    }
+
+    /// Whether a week or more of Azure's metrics shows no load at all.
+    pub fn is_unused(&self) -> bool {
+        let (demand, bounds) = (self.demand(), &self.bounds);
+        let is_silent = demand.streams.iter().all(|stream| stream.seen.highest == 0)
+            && demand.observed.consumed.iter().flatten().all(|&consumed| consumed == 0.0);
+        let sees_all =
+            bounds.lacks.iter().all(|lack| matches!(lack, Lack::Peaks | Lack::HourlyPeaks | Lack::Breakdown));
+        self.constraints.live.is_some()
+            && !demand.streams.is_empty()
+            && is_silent
+            && sees_all
+            && bounds.evidence_hours >= super::WEEK_HOURS
+    }
 }
 
-fn region_shares(resource: &Resource, regions: usize) -> Vec<(f64, f64)> {
-    let Some(split) = resource.pattern().and_then(|pattern| pattern.regions.as_ref()) else {
-        return vec![(1.0, 1.0 - resource.trace().map_or(0.0, |trace| trace.write_share)); regions];
+/// Whether the samples add up to the RU consumed.
+fn adds_up(demand: &Demand) -> bool {
+    let are_totals = match demand.measure {
+        Measure::Demand => true,
+        Measure::Peak => false,
+        // Where both are given, the trace may hold only each hour's highest mean.
+        Measure::Mean => demand.observed.consumed.is_empty(),
     };
-    let weight = |region: usize| split.read_shares.get(region).copied().unwrap_or(1.0);
-    let total: f64 = (0..regions).map(weight).sum();
-    let reads = |region| (1.0 - split.write_share) * weight(region) / total;
-    (0..regions).map(|region| (split.write_share + reads(region), reads(region))).collect()
+    are_totals && !demand.hottest_only && !demand.streams.is_empty()
 }

@@ -1,86 +1,127 @@
 //! What Azure reported, by the hour.
 
-use super::{Grid, scan};
+use ruscope_rules::autoscale;
+
 use crate::prelude::*;
 use crate::price_list::canonical;
-use crate::scenario::{Column, Metric, Observed};
+use crate::scenario::{Bound, Column, Metric, Observed};
+use crate::workload::{Grid, scan};
 
+/// Each list is empty unless some series gave it.
 #[derive(Default)]
 pub struct Observations {
-    /// Each hour's highest billed level as a cell, for one region or for each.
-    billed: Vec<(Option<String>, Vec<u32>)>,
-    /// Load summed over each hour's seconds and over regions. Empty unless some hour has it.
+    /// By region and hour.
+    pub billed: Vec<Vec<Billed>>,
+    /// Whether a billed level was given once for several regions.
+    pub is_billed_unsplit: bool,
+    /// Each hour's mean RU/s by region, where it was given hourly or finer.
+    pub means: Vec<Vec<u32>>,
+    /// Load summed over each hour's seconds and over regions.
     pub consumed: Vec<Option<f64>>,
-    /// Empty if not reported, as is `throttled`.
-    pub requests: Vec<f64>,
-    pub throttled: Vec<f64>,
+    /// In hundreds, spread evenly over a step of several hours.
+    requests: Vec<Option<f64>>,
+    throttled: Vec<Option<f64>>,
+    /// The grid of the request counts, if its step is over an hour.
+    pub coarse_counts: Option<Grid>,
 }
 
-/// What a reported cell bills. Zero for a gap.
-pub fn billed_level(cell: u32) -> Rus {
-    ruscope_rules::autoscale::dynamic(Column::load(cell), 1)
+/// What the reports allow an hour's billed level to have been. Zero is no bound.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Billed {
+    pub least: u32,
+    pub most: u32,
+}
+
+impl Billed {
+    pub fn exact(self) -> Option<Rus> {
+        (self.most > 0 && self.least >= self.most).then_some(Rus(self.most.into()))
+    }
 }
 
 impl Observations {
-    pub fn of(observed: &[Observed], hours: &[i64]) -> Observations {
+    pub fn of(observed: &[Observed], regions: &[String], hours: &[i64]) -> Observations {
         let mut all = Observations::default();
         for series in observed {
+            let own = series.region.as_deref().map(canonical);
+            let own = own.map(|own| regions.iter().position(|name| *name == own));
+            // A former region is no part of the month ahead.
+            let Some(own) = own.map_or(Some(None), |found| found.map(Some)) else { continue };
             let grid = Grid::new(series.start, series.step_seconds);
-            let hourly =
-                hours.iter().map(|&hour| scan::above(grid.slice(series.values.cells(), hour), Column::GAP));
-            // A count over a step of several hours is spread across them.
-            let part = f64::from(grid.seconds) / f64::from(grid.step);
-            let sums = match series.metric {
+            let summary = |&hour: &i64| scan::above(grid.slice(series.values.cells(), hour), Column::GAP);
+            let reported = hours.iter().map(summary).enumerate().filter(|(_, hour)| hour.count > 0);
+            let is_coarse = grid.step > grid.seconds;
+            let (sums, weight) = match series.metric {
                 Metric::BilledRus => {
-                    all.billed.push((
-                        series.region.as_deref().map(canonical),
-                        hourly.map(|hour| hour.highest).collect(),
-                    ));
-                    continue;
-                }
-                Metric::MeanRus => {
-                    for (at, hour) in hourly.enumerate().filter(|(_, hour)| hour.count > 0) {
-                        all.consumed.resize(hours.len(), None);
-                        *all.consumed[at].get_or_insert(0.0) += hour.total as f64 * f64::from(grid.seconds);
+                    // An hour's own level holds in each region only until that region has one.
+                    let is_covered = |region: &String| {
+                        let same = |other: &Observed| {
+                            (other.metric, other.bound) == (series.metric, None)
+                                && other.region.as_deref().is_some_and(|name| canonical(name) == *region)
+                        };
+                        series.bound.is_none() && observed.iter().any(same)
+                    };
+                    let places = |&at: &usize| own.map_or_else(|| !is_covered(&regions[at]), |own| own == at);
+                    let places: Vec<usize> = (0..regions.len()).filter(places).collect();
+                    all.is_billed_unsplit |= series.bound.is_none() && own.is_none() && regions.len() > 1;
+                    all.billed.resize(regions.len(), vec![Billed::default(); hours.len()]);
+                    for (at, hour) in reported {
+                        let level = autoscale::dynamic(Column::load(hour.highest), 1).0 as u32;
+                        places.iter().for_each(|&region| {
+                            all.billed[region][at].narrow(level, series.bound, is_coarse)
+                        });
                     }
                     continue;
                 }
-                Metric::HundredRequests => &mut all.requests,
-                Metric::HundredThrottled => &mut all.throttled,
+                Metric::MeanRus => {
+                    if let Some(region) = own.or((regions.len() == 1).then_some(0)).filter(|_| !is_coarse) {
+                        all.means.resize(regions.len(), vec![0; hours.len()]);
+                        for (at, hour) in reported.clone() {
+                            all.means[region][at] = (hour.total * u64::from(grid.seconds) / 360_000) as u32;
+                        }
+                    }
+                    (&mut all.consumed, f64::from(grid.seconds))
+                }
+                counts => {
+                    all.coarse_counts = all.coarse_counts.or(is_coarse.then_some(grid));
+                    let sums = if counts == Metric::HundredRequests {
+                        &mut all.requests
+                    } else {
+                        &mut all.throttled
+                    };
+                    (sums, f64::from(grid.seconds) / f64::from(grid.step))
+                }
             };
-            sums.resize(hours.len(), 0.0);
-            for (sum, hour) in sums.iter_mut().zip(hourly) {
-                *sum += hour.total as f64 * part;
+            for (at, hour) in reported {
+                sums.resize(hours.len(), None);
+                *sums[at].get_or_insert(0.0) += hour.total as f64 * weight;
             }
         }
         all
     }
 
-    /// Leaves an hour's requests out of the throttled share.
-    pub fn forget_requests(&mut self, at: usize) {
-        for counts in [&mut self.requests, &mut self.throttled] {
-            counts.iter_mut().skip(at).take(1).for_each(|count| *count = 0.0);
-        }
-    }
-
-    /// The billed levels of a region, as cells.
-    pub fn billed(&self, region: &str) -> Option<&[u32]> {
-        let own = self.billed.iter().find(|(name, _)| name.as_deref() == Some(region));
-        own.or(self.billed.iter().find(|(name, _)| name.is_none())).map(|(_, levels)| &levels[..])
-    }
-
-    pub fn has_billed(&self) -> bool {
-        !self.billed.is_empty()
-    }
-
-    pub fn has_unsplit_billed(&self) -> bool {
-        self.billed.iter().any(|(region, _)| region.is_none())
+    pub fn billed_in(&self, region: usize, at: usize) -> Billed {
+        self.billed.get(region).map_or(Billed::default(), |levels| levels[at])
     }
 
     /// The share of requests that got a 429 in these hours, if both counts were reported.
-    pub fn throttled_share(&self, hours: core::ops::Range<usize>) -> Option<f64> {
-        let requests: f64 = self.requests.get(hours.clone())?.iter().sum();
-        let throttled: f64 = self.throttled.get(hours)?.iter().sum();
+    pub fn throttled_share(&self, hours: impl Iterator<Item = usize>) -> Option<f64> {
+        if self.requests.is_empty() || self.throttled.is_empty() {
+            return None;
+        }
+        let counts = hours.filter_map(|at| self.requests[at].zip(self.throttled[at]));
+        let (requests, throttled) = counts.fold((0.0, 0.0), |sums, hour| (sums.0 + hour.0, sums.1 + hour.1));
         (requests > 0.0).then(|| (throttled / requests).min(1.0))
+    }
+}
+
+impl Billed {
+    /// A maximum over several hours is a most. Their average says nothing of any one.
+    fn narrow(&mut self, level: u32, bound: Option<Bound>, is_coarse: bool) {
+        if bound != Some(Bound::AtMost) && !is_coarse {
+            self.least = self.least.max(level);
+        }
+        if bound != Some(Bound::AtLeast) && (self.most == 0 || level < self.most) {
+            self.most = level;
+        }
     }
 }

@@ -1,22 +1,28 @@
-//! A resource's hours at one setting: what is billed and what is refused.
+//! A resource's hours at one setting: what is billed, at the least and at the most, and what is throttled.
 
 use core::cell::OnceCell;
 
-use ruscope_rules::{autoscale, minimum, partition, serverless, throttle};
+use ruscope_rules::{autoscale, serverless, throttle};
 
-use super::Model;
-use super::layout::Epoch;
+use super::billed::{Autoscale, Hour};
+use super::scaling::{self, Layout, Reading, Scaled, Span};
+use super::{Model, Side, stand_ins};
 use crate::prelude::*;
-use crate::scenario::{Column, Measure};
+use crate::scenario::{Measure, Schedule};
 
 /// The conditions of one replay.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Trial {
-    /// Already raised by storage.
+    /// Already raised by storage. With a schedule, its highest value.
     pub setting: Setting,
+    pub schedule: Option<Rc<Schedule>>,
+    /// A higher value set on the way, for an even split.
+    pub via: Option<Rus>,
     /// The equal partitions that `partitions` were split from.
     pub from: u32,
     pub partitions: u32,
+    /// Whether partitions keep the budgets that a redistribution gave them.
+    pub own_budgets: bool,
     pub dynamic: bool,
     pub burst: bool,
     /// Multiplies the demand.
@@ -27,8 +33,8 @@ pub struct Trial {
 /// Where billed levels come from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Basis {
-    /// Hourly peaks, corrected by the levels that Azure reported.
-    Best,
+    /// All the evidence.
+    Bounds,
     /// Hourly peaks alone.
     Peaks,
     /// Five-second peaks alone.
@@ -44,269 +50,261 @@ impl Trial {
             self.setting.rus
         }
     }
-}
 
-impl Calculator {
-    /// A resource as the scenario has it.
-    pub(crate) fn trial(&self, at: usize) -> Trial {
-        self.trial_at(at, self.scenario.resources[at].setting())
+    /// The same in the clock hour with this number.
+    pub fn capacity_in(&self, hour: i64) -> Rus {
+        self.schedule.as_ref().map_or(self.capacity(), |schedule| schedule.at(hour))
     }
 
-    pub(crate) fn trial_at(&self, at: usize, setting: Setting) -> Trial {
-        self.trial_holding(at, setting, self.scenario.resources[at].storage())
+    /// Whether the owner would set the same thing for both.
+    pub fn sets_the_same(&self, other: &Trial) -> bool {
+        (self.setting, &self.schedule, self.via) == (other.setting, &other.schedule, other.via)
     }
 
-    pub(crate) fn trial_holding(&self, at: usize, setting: Setting, storage: Storage) -> Trial {
-        let (model, account) = (&self.models[at], &self.scenario.account);
-        let setting = minimum::raised_by_storage(setting, storage);
-        let partitions = model.facts().partitions(setting, storage);
-        Trial {
-            setting,
-            from: model.facts().known.filter(|_| !model.demand.hottest_only).unwrap_or(partitions),
-            partitions,
-            dynamic: account.dynamic_scaling,
-            burst: account.burst && setting.mode != Mode::Serverless,
-            traffic: 1.0,
-            basis: Basis::Best,
+    pub fn spans(&self, hours: &[i64]) -> Vec<Span> {
+        match &self.schedule {
+            Some(schedule) => scaling::spans(hours.iter().map(|&hour| schedule.at(hour))),
+            None => vec![Span { hours: 0..hours.len(), capacity: self.capacity() }],
         }
     }
 }
 
 pub struct Replay {
     pub trial: Trial,
-    /// RU/s by region and hour, before the free tier and multipliers. Zero for serverless.
-    pub billed: Vec<Vec<u32>>,
-    /// The same, summed over the hours.
-    pub billed_totals: Vec<Rus>,
-    /// Load refused, summed over each hour's seconds, by region. Empty for a region that refuses none.
+    sides: [Rc<Levels>; 2],
+    /// The side that the data comes nearest to giving.
+    pub shown: Side,
+    /// How far the cost can be trusted even where both sides agree.
+    pub caveat: Certainty,
+    /// Whether some levels are Azure's own.
+    pub is_observed: bool,
+    /// Load throttled, summed over each hour's seconds, by region. Empty for a region that throttles none.
     pub refused: Vec<Vec<f64>>,
     pub refused_share: f64,
     pub worst_hour_refused_share: f64,
-    /// For each hour, `partitions × peak` of the busiest partition anywhere.
+    /// For each hour, `partitions × peak` of the busiest partition seen anywhere.
     pub hottest: Vec<Load>,
     pub peak_normalized: f64,
+}
+
+/// What is billed on one side.
+pub struct Levels {
+    /// RU/s by region and hour, before the free tier and multipliers. Zero for serverless.
+    pub by_region: Vec<Vec<u32>>,
+    /// The same, summed over the hours.
+    pub totals: Vec<Rus>,
     /// For serverless, the load served in each hour, summed over its seconds, if the data says.
     pub served: Option<Vec<f64>>,
-    /// Of the billed levels.
-    pub certainty: Certainty,
-    /// Whether the billed levels are Azure's own, in the hours that it reported at this setting.
-    pub is_observed: bool,
     all_regions: OnceCell<Rc<Vec<u32>>>,
 }
 
-impl Replay {
-    pub fn of(model: &Model, trial: Trial) -> Replay {
-        let (hours, regions) = (model.demand.hours.len(), model.shares.len());
-        let flat = if trial.setting.mode == Mode::Manual { trial.setting.rus.0 as u32 } else { 0 };
-        let mut replay = Replay {
-            trial,
-            billed: vec![vec![flat; hours]; regions],
-            billed_totals: Vec::new(),
-            refused: vec![Vec::new(); regions],
-            refused_share: 0.0,
-            worst_hour_refused_share: 0.0,
-            hottest: vec![Load(0); hours],
-            peak_normalized: 0.0,
-            served: None,
-            certainty: Certainty::Exact,
-            is_observed: false,
+impl Levels {
+    fn new(by_region: Vec<Vec<u32>>, served: Option<Vec<f64>>) -> Rc<Levels> {
+        let total = |levels: &Vec<u32>| Rus(levels.iter().map(|&level| u64::from(level)).sum());
+        Rc::new(Levels {
+            totals: by_region.iter().map(total).collect(),
+            by_region,
+            served,
             all_regions: OnceCell::new(),
-        };
-        for epoch in model.epochs(trial.from, trial.partitions, partition::for_throughput(trial.setting.rus))
-        {
-            replay.run(model, &epoch);
-        }
-        if trial.setting.mode == Mode::Autoscale && !trial.dynamic {
-            let levels =
-                replay.hottest.iter().map(|&need| autoscale::classic(trial.setting.rus, need).0 as u32);
-            replay.billed = vec![levels.collect(); regions];
-        }
-        let unreported = if trial.basis == Basis::Best { replay.correct(model) } else { true };
-        replay.summarise(model, unreported);
-        replay
+        })
     }
 
     /// The billed RU/s of each hour, summed over regions.
     pub fn all_regions(&self) -> Rc<Vec<u32>> {
-        let sum = || {
-            (0..self.hottest.len())
-                .map(|at| self.billed.iter().fold(0u32, |sum, region| sum.saturating_add(region[at])))
+        let sum = |at: usize| self.by_region.iter().fold(0u32, |sum, region| sum.saturating_add(region[at]));
+        self.all_regions.get_or_init(|| Rc::new((0..self.by_region[0].len()).map(sum).collect())).clone()
+    }
+}
+
+impl Replay {
+    pub fn of(model: &Model, trial: Trial) -> Replay {
+        let (placement, demand) = (&model.placement, model.demand());
+        let (spans, layout) = (trial.spans(&demand.hours), model.layout(&trial));
+        let is_autoscale = trial.setting.mode == Mode::Autoscale;
+        let reading = if trial.basis == Basis::Sustained { Reading::Sustained } else { Reading::Seen };
+        let seen = Scaled::of(placement, &layout, &spans, reading, is_autoscale && trial.dynamic);
+
+        let mut refused = vec![Vec::new(); placement.regions.len()];
+        for lane in layout.iter().flat_map(|(_, lanes)| lanes) {
+            for Span { hours, capacity } in scaling::spans_within(&spans, &lane.hours) {
+                lane.add_refusals(demand, capacity, trial.burst, &hours, &mut refused[lane.region]);
+            }
+        }
+        let normalized = |span: &Span| {
+            let hottest = seen.hottest[span.hours.clone()].iter().copied().max();
+            throttle::normalized(hottest.unwrap_or_default(), span.capacity)
         };
-        self.all_regions.get_or_init(|| Rc::new(sum().collect())).clone()
+        let nothing = Levels::new(Vec::new(), None);
+        let mut replay = Replay {
+            sides: [nothing.clone(), nothing],
+            shown: model.bounds.shown,
+            caveat: Certainty::Exact,
+            is_observed: false,
+            refused,
+            refused_share: 0.0,
+            worst_hour_refused_share: 0.0,
+            hottest: Vec::new(),
+            peak_normalized: spans.iter().map(normalized).fold(0.0, f64::max),
+            trial,
+        };
+        replay.sum_refusals(&placement.offered);
+        let Scaled { dynamic, hottest } = seen;
+        replay.hottest = hottest;
+        match replay.trial.setting.mode {
+            Mode::Manual => replay.sides.fill(Levels::new(vec![flat(&spans); placement.regions.len()], None)),
+            Mode::Serverless => replay.price_serverless(model),
+            Mode::Autoscale => replay.price_autoscale(model, (&layout, &spans), dynamic),
+        }
+        replay
+    }
+
+    pub fn levels(&self, side: Side) -> &Levels {
+        &self.sides[side as usize]
+    }
+
+    pub fn has_one_bill(&self) -> bool {
+        Rc::ptr_eq(&self.sides[0], &self.sides[1])
     }
 
     pub fn refused_in(&self, at: usize) -> f64 {
         self.refused.iter().filter_map(|region| region.get(at)).sum()
     }
 
-    fn run(&mut self, model: &Model, epoch: &Epoch) {
-        let (demand, trial) = (&*model.demand, self.trial);
-        let (partitions, hours) = (epoch.partitions(), epoch.hours.clone());
-        let range = autoscale::Range::of(trial.setting.rus);
-        let lanes = model.lanes(epoch, trial.traffic, None);
-        let (hottest, mut narrow_hottest) = (&mut self.hottest[hours.clone()], vec![0; hours.len()]);
-        for (region, billed) in self.billed.iter_mut().enumerate() {
-            let mut levels = vec![0u64; hours.len()];
-            let mut idle = u64::from(partitions);
-            for lane in lanes.iter().filter(|lane| lane.region == region) {
-                let stream = &demand.streams[lane.stream];
-                let peaks = if trial.basis == Basis::Sustained { &stream.sustained } else { &stream.peaks };
-                let (peaks, need, count) = (&peaks[hours.clone()], lane.need(), u64::from(lane.count));
-                idle -= count;
-                let fits = count == 1 && need(stream.highest).0 <= u32::MAX.into();
-                if let (true, Some(factor), Some(range)) = (fits, lane.factor().1, range.narrow()) {
-                    add_narrow(peaks, factor, range, &mut levels, &mut narrow_hottest);
-                } else {
-                    for ((&peak, level), hottest) in peaks.iter().zip(&mut levels).zip(&mut *hottest) {
-                        let need = need(peak);
-                        *level += range.level(need).0 * count;
-                        hottest.0 = if need.0 > hottest.0 { need.0 } else { hottest.0 };
-                    }
-                }
-                lane.add_refusals(demand, trial.capacity(), trial.burst, &mut self.refused[region]);
-            }
-            if trial.setting.mode == Mode::Autoscale && trial.dynamic {
-                let idle = range.level(Load(0)).0 * idle;
-                for (billed, level) in billed[hours.clone()].iter_mut().zip(levels) {
-                    *billed = (autoscale::dynamic(Load(level + idle), partitions).0 as u32).max(*billed);
-                }
-            }
+    fn sum_refusals(&mut self, offered: &[f64]) {
+        if self.refused.iter().all(Vec::is_empty) {
+            return;
         }
-        for (hottest, need) in hottest.iter_mut().zip(narrow_hottest) {
-            hottest.0 = hottest.0.max(need.into());
+        let (mut refused, mut total) = (0.0, 0.0);
+        for (at, asked) in offered.iter().enumerate().filter(|(_, asked)| **asked > 0.0) {
+            let (short, asked) = (self.refused_in(at), asked * self.trial.traffic);
+            self.worst_hour_refused_share = (short / asked).min(1.0).max(self.worst_hour_refused_share);
+            refused += short;
+            total += asked;
         }
+        self.refused_share = (refused / total).min(1.0);
     }
 
-    /// Brings in the levels that Azure reported, and says whether any hour was left without one.
-    ///
-    /// In the hours spent at the live setting they are its bill. Levels on autoscale still bound the bill
-    /// at another max: the same load cannot bill more than it did, plus any rise in the floor, unless the
-    /// old max held it down or a split has moved it.
-    fn correct(&mut self, model: &Model) -> bool {
-        let (demand, trial) = (&*model.demand, self.trial);
-        let Some(was_dynamic) = model.inputs.observed_dynamic.filter(|_| demand.observed.has_billed()) else {
-            return true;
+    fn price_serverless(&mut self, model: &Model) {
+        let (demand, traffic) = (model.demand(), self.trial.traffic);
+        let ttl = autoscale::billed_ttl(Mode::Serverless, model.ttl).0 as f64 * 3_600.0;
+        let served = model.mean_ratio.or_else(|| model.reported_mean_ratio()).map(|ratio| {
+            let served = |at: usize| match demand.observed.consumed.get(at) {
+                Some(Some(consumed)) if model.mean_ratio.is_none() => consumed * traffic,
+                _ => (model.placement.offered[at] * traffic - self.refused_in(at)) * ratio,
+            };
+            let mut served: Vec<f64> = (0..demand.hours.len()).map(|at| served(at) + ttl).collect();
+            stand_ins::fill(&mut served, &model.bounds.stand_ins);
+            served
+        });
+        let is_reported = model.mean_ratio.is_none();
+        let is_a_least = model.placement.gap_hours > 0 && !is_reported || demand.clipped.contains(&true);
+        let is_estimate = demand.has_guessed_charges
+            || model.hours_without_means() > 0
+            || !model.bounds.stand_ins.is_empty();
+        self.caveat = Certainty::AtLeast.when(is_a_least).and(Certainty::Estimate.when(is_estimate));
+        self.sides
+            .fill(Levels::new(vec![vec![0; demand.hours.len()]; model.placement.regions.len()], served));
+    }
+
+    fn price_autoscale(&mut self, model: &Model, (layout, spans): (&Layout, &[Span]), seen: Vec<Vec<u32>>) {
+        let (placement, demand, bounds) = (&model.placement, model.demand(), &model.bounds);
+        let (trial, regions) = (&self.trial, placement.regions.len());
+        let by_region = |scaled: Scaled| match trial.dynamic {
+            true => scaled.dynamic,
+            false => vec![scaled.classic(spans); regions],
         };
-        let Some(live) = model.facts().live.filter(|live| live.mode != Mode::Serverless) else { return true };
-        let same_scaling = trial.dynamic == was_dynamic || live.mode == Mode::Manual;
-        let is_live = trial.setting == live && same_scaling && trial.traffic == 1.0;
-        if !is_live && trial.setting.mode != Mode::Autoscale {
-            return true;
+        let seen = by_region(Scaled {
+            dynamic: seen,
+            hottest: if trial.dynamic { Vec::new() } else { self.hottest.clone() },
+        });
+        let mut sides = vec![seen];
+        let mut replayed_hours = bounds.evidence.len();
+        if trial.basis == Basis::Bounds && model.is_loose() {
+            let bound =
+                |side| by_region(Scaled::of(placement, layout, spans, Reading::Bound(side), trial.dynamic));
+            let most = if bounds.is_unbounded { vec![flat(spans); regions] } else { bound(Side::Most) };
+            sides = vec![bound(Side::Least), most];
         }
-        let max = trial.setting.rus;
-        let bounded = (trial.dynamic || !was_dynamic) && trial.from == trial.partitions;
-        let mut unreported = false;
-        for (billed, region) in self.billed.iter_mut().zip(&model.inputs.regions) {
-            let reported = demand.observed.billed(region).unwrap_or_default();
-            for (at, billed) in billed.iter_mut().enumerate() {
-                let cell = reported.get(at).copied().unwrap_or(Column::GAP);
-                let (level, then) = (Column::load(cell), demand.earlier_at(at).unwrap_or(live));
-                if cell != Column::GAP && is_live && then == live {
-                    *billed = super::billed_level(cell).0 as u32;
-                    self.is_observed = true;
-                    continue;
-                }
-                unreported = true;
-                if cell == Column::GAP
-                    || then.mode != Mode::Autoscale
-                    || trial.setting.mode != Mode::Autoscale
-                {
-                    continue;
-                }
-                let scaled = Load::from_f64(level.to_f64() * trial.traffic);
-                let within = |level| autoscale::classic(max, level).0 as u32;
-                if !demand.sampled[at] || demand.measure == Measure::Mean {
-                    *billed = within(scaled).max(*billed);
-                } else if bounded
-                    && !(max > then.rus && (demand.clipped[at] || self.hottest[at] > then.rus.into()))
-                {
-                    let higher_floor = Load::from(autoscale::floor(max) - autoscale::floor(then.rus));
-                    *billed = within(scaled.max(level) + higher_floor).min(*billed);
-                }
-            }
+        if trial.basis == Basis::Bounds && (!demand.observed.billed.is_empty() || sides.len() > 1) {
+            let is_loose = sides.len() > 1;
+            sides.resize(2, sides[0].clone());
+            replayed_hours = self.narrow(model, &mut sides, is_loose);
         }
-        unreported
+        for levels in sides.iter_mut().flatten() {
+            stand_ins::fill(levels, &bounds.stand_ins);
+        }
+        sides.dedup();
+        let sides: Vec<_> = sides.into_iter().map(|levels| Levels::new(levels, None)).collect();
+        self.sides = [sides[0].clone(), sides[sides.len() - 1].clone()];
+        self.is_observed = replayed_hours < bounds.evidence.len();
+
+        let has_spikes = demand.measure == Measure::Peak || demand.hottest_only || demand.grid.step == 1;
+        let is_restored =
+            |at: usize| demand.clipped[at] && self.trial.capacity() > model.history.settings[at].rus;
+        let is_estimate = demand.has_guessed_charges
+            || !bounds.stand_ins.is_empty()
+            || demand.clipping.is_estimated && bounds.evidence.clone().any(is_restored)
+            || demand.observed.is_billed_unsplit && self.trial.dynamic && self.is_observed;
+        self.caveat = Certainty::AtMost
+            .when(has_spikes && replayed_hours > 0)
+            .and(Certainty::Estimate.when(is_estimate));
     }
 
-    fn summarise(&mut self, model: &Model, unreported: bool) {
-        let (demand, trial) = (&*model.demand, self.trial);
-        let total = |levels: &Vec<u32>| Rus(levels.iter().map(|&level| u64::from(level)).sum());
-        self.billed_totals = self.billed.iter().map(total).collect();
-        let hottest = self.hottest.iter().copied().max().unwrap_or_default();
-        self.peak_normalized = throttle::normalized(hottest, trial.capacity());
-        if self.refused.iter().any(|region| !region.is_empty()) {
-            let (mut refused, mut offered) = (0.0, 0.0);
-            for (at, asked) in model.offered.iter().enumerate().filter(|(_, asked)| **asked > 0.0) {
-                let (short, asked) = (self.refused_in(at), asked * trial.traffic);
-                self.worst_hour_refused_share = (short / asked).min(1.0).max(self.worst_hour_refused_share);
-                refused += short;
-                offered += asked;
-            }
-            self.refused_share = (refused / offered).min(1.0);
-        }
-        if trial.setting.mode == Mode::Serverless {
-            self.served = self.serverless_load(model);
-        }
-        self.certainty = if unreported {
-            self.certainty_of_replay(model)
-        } else {
-            Certainty::Estimate
-                .when(demand.observed.has_unsplit_billed() && model.shares.len() > 1 && trial.dynamic)
-        };
-    }
-
-    fn serverless_load(&self, model: &Model) -> Option<Vec<f64>> {
-        let ttl = autoscale::billed_ttl(Mode::Serverless, model.inputs.ttl).0 as f64 * 3_600.0;
-        let (traffic, consumed) = (self.trial.traffic, &model.demand.observed.consumed);
-        let ratio = model.mean_ratio.or_else(|| model.reported_mean_ratio())?;
-        let served = |at: usize| match consumed.get(at) {
-            Some(Some(consumed)) if model.mean_ratio.is_none() => consumed * traffic,
-            _ => (model.offered[at] * traffic - self.refused_in(at)) * ratio,
-        };
-        Some((0..self.hottest.len()).map(|at| served(at) + ttl).collect())
-    }
-
-    fn certainty_of_replay(&self, model: &Model) -> Certainty {
-        let (demand, setting) = (&*model.demand, self.trial.setting);
-        let blind = (0..demand.sampled.len()).any(|at| model.is_blind(at, setting.mode));
-        let gaps = Certainty::AtLeast.when(blind);
-        let from_data = match (setting.mode, demand.measure) {
-            (Mode::Manual, _) => return gaps,
-            (Mode::Serverless, _) => Certainty::AtLeast
-                .when(demand.is_clipped())
-                .and(Certainty::Estimate.when(model.hours_without_means() > 0)),
-            _ if demand.streams.is_empty() => {
-                let was_autoscale = demand.earlier.iter().flatten().any(|then| then.mode == Mode::Autoscale);
-                Certainty::Estimate.when(demand.observed.has_billed() && (!self.is_observed || was_autoscale))
-            }
-            (_, Measure::Mean) => Certainty::AtLeast,
-            (_, measure) => {
-                let spiky = measure == Measure::Peak || demand.hottest_only || demand.grid.step == 1;
-                let held_down = |at: usize| {
-                    let then = || demand.earlier_at(at).or(model.facts().live);
-                    demand.clipped[at] && (!spiky || then().is_some_and(|then| setting.rus > then.rus))
+    /// Brings in billed levels and means, and returns the hours of evidence whose levels are not simply Azure's.
+    fn narrow(&self, model: &Model, sides: &mut [Vec<Vec<u32>>], is_loose: bool) -> usize {
+        let (trial, demand, bounds, history) = (&self.trial, model.demand(), &model.bounds, &model.history);
+        let (observed, regions) = (&demand.observed, model.placement.regions.len());
+        let mut replayed_hours = 0;
+        for at in bounds.evidence.clone() {
+            let (then, max) = (history.settings[at], trial.capacity_in(demand.hours[at]));
+            let within = |rus: f64| autoscale::classic(max, Load::from_f64(rus.min(max.0 as f64))).0 as u32;
+            let hides_load = bounds.hides_load() || !demand.sampled[at];
+            let mut is_replayed = false;
+            for region in 0..regions {
+                let is_usable = then.mode == Mode::Autoscale && bounds.are_levels_current;
+                let hour = Hour {
+                    billed: if is_usable { observed.billed_in(region, at) } else { Default::default() },
+                    then: Autoscale {
+                        max: then.rus,
+                        dynamic: history.dynamic.contains(&at),
+                        partitions: history.partitions[at],
+                    },
+                    now: Autoscale { max, dynamic: trial.dynamic, partitions: trial.partitions },
+                    traffic: trial.traffic,
+                    has_one_region: regions == 1,
+                    may_have_been_full: hides_load
+                        || self.hottest[at].to_f64() > then.rus.0 as f64 * trial.traffic,
+                    may_be_full: hides_load || self.hottest[at] > max.into(),
                 };
-                Certainty::AtMost
-                    .when(spiky)
-                    .and(Certainty::AtLeast.when((0..demand.clipped.len()).any(held_down)))
+                if let Some(level) = hour.billed.exact().filter(|_| hour.is_as_billed()) {
+                    sides.iter_mut().for_each(|levels| levels[region][at] = level.0 as u32);
+                    continue;
+                }
+                is_replayed = true;
+                let mean = observed.means.get(region).filter(|_| is_loose).map_or(0, |means| means[at]);
+                let unexplained = bounds.unexplained.get(region).and_then(|levels| levels.get(at)).copied();
+                let most = &mut sides[Side::Most as usize][region][at];
+                if let Some(more) = unexplained.filter(|&more| more > 0) {
+                    *most = within(f64::from(*most) + f64::from(more) * trial.traffic);
+                }
+                let least = (f64::from(mean) * trial.traffic).min(f64::from(*most));
+                if hour.billed != Default::default() || least > 0.0 {
+                    let reported = if hour.billed.least > 0 { hour.least() } else { 0.0 };
+                    let (least, most) = (within(least.max(reported)), within(hour.most()));
+                    sides
+                        .iter_mut()
+                        .for_each(|levels| levels[region][at] = levels[region][at].max(least).min(most));
+                }
             }
-        };
-        from_data.and(gaps).and(Certainty::Estimate.when(demand.estimated))
+            replayed_hours += usize::from(is_replayed);
+        }
+        replayed_hours
     }
 }
 
-/// Adds one partition whose needs fit 32 bits, as a measured partition's do, in a loop that is vectorised.
-#[inline(never)]
-fn add_narrow(
-    peaks: &[u32],
-    factor: u32,
-    range: autoscale::Range<u32>,
-    levels: &mut [u64],
-    hottest: &mut [u32],
-) {
-    for ((&peak, level), hottest) in peaks.iter().zip(levels).zip(hottest) {
-        let need = peak * factor;
-        *level += u64::from(range.level(need));
-        *hottest = if need > *hottest { need } else { *hottest };
-    }
+/// Each hour's manual RU/s or max.
+fn flat(spans: &[Span]) -> Vec<u32> {
+    let mut levels = Vec::new();
+    spans.iter().for_each(|span| levels.resize(span.hours.end, span.capacity.0 as u32));
+    levels
 }

@@ -1,9 +1,9 @@
 //! The hours that a scenario's reports cover.
 
-use super::{Grid, shape};
 use crate::prelude::*;
 use crate::scenario::{Column, MAX_HOURS, Metric, Resource};
 use crate::validate;
+use crate::workload::{Grid, shape};
 
 /// Every hour in which any resource has a sample, ascending. Hourly figures are indexed like this.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +44,13 @@ impl Timeline {
             && a.account.regions.len() == b.account.regions.len()
             && a.resources.iter().zip(&b.resources).all(same)
             && a.resources.iter().any(|resource| resource.trace().is_some())
+    }
+
+    /// The indexes of the hours that a lifetime touches.
+    pub fn during(&self, from: Option<Time>, until: Option<Time>) -> core::ops::Range<usize> {
+        let start = from.map_or(0, |from| self.position(from.hour()));
+        let end = until.map_or(self.hours.len(), |until| self.position(Time(until.0 - 1).hour() + 1));
+        start..end.max(start)
     }
 
     /// The index of the first hour at or after `hour`.

@@ -156,6 +156,9 @@ pub struct Region {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub zone_redundant: bool,
+    /// Whether it was added to an account that is in Azure without it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub planned: bool,
     /// When it was added, if that was during the data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub from: Option<Time>,
@@ -166,7 +169,7 @@ pub struct Region {
 
 impl Region {
     pub fn named(name: &str) -> Region {
-        Region { name: name.into(), zone_redundant: false, from: None, until: None }
+        Region { name: name.into(), zone_redundant: false, planned: false, from: None, until: None }
     }
 }
 
@@ -278,6 +281,15 @@ impl Resource {
     /// Whether it has a trace or anything that Azure reported.
     pub fn has_samples(&self) -> bool {
         self.trace().is_some() || !self.observed.is_empty()
+    }
+
+    /// Whether its load came from Azure's metrics, as opposed to being typed or written out by hand.
+    pub fn is_measured(&self) -> bool {
+        let is_exported =
+            self.trace().is_some_and(|trace| trace.exported || trace.measure != Measure::Demand);
+        self.exists()
+            && self.pattern().is_none()
+            && (is_exported || !self.observed.is_empty() || self.imported_as.is_some())
     }
 
     /// Whether the resource is in Azure already.

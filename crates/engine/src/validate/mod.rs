@@ -4,6 +4,7 @@ mod resource;
 mod samples;
 
 pub use resource::{operations, resource, setting};
+use ruscope_rules::reservation::Term;
 pub use samples::series_hours;
 
 use crate::prelude::*;
@@ -41,6 +42,13 @@ pub fn scenario(scenario: &Scenario, checked: Option<&Scenario>) -> Checked {
         resource(one)?;
         samples::resource(one, &scenario.account)
     })?;
+    if checked.is_none_or(|checked| checked.deleted != scenario.deleted) {
+        count("deleted", scenario.deleted.len(), 0, MAX_RESOURCES)?;
+        each("deleted", &scenario.deleted, &mut |_, one| {
+            resource(one)?;
+            samples::resource(one, &scenario.account)
+        })?;
+    }
     let regions = scenario.account.regions.len();
     if serverless && regions > 1 {
         return Err(Error::new(
@@ -69,6 +77,7 @@ fn account(account: &Account, prices: &Prices) -> Checked {
         };
         Err(Error::new("name", message))
     })?;
+    count("formerRegions", account.former_regions.len(), 0, MAX_REGIONS - account.regions.len())?;
     name("name", account.name.as_deref())?;
     name("resourceGroup", account.resource_group.as_deref())?;
     range("backup.intervalHours", account.backup.interval_hours.into(), 1.0, 24.0)?;
@@ -105,8 +114,17 @@ fn prices(prices: &Prices) -> Checked {
 }
 
 fn reservation(held: &Reservation) -> Checked {
-    crate::reserve::term(held.years)?;
+    term(held.years)?;
     reserved(held.rus)
+}
+
+pub fn term(years: u32) -> Result<Term, Error> {
+    match years {
+        1 => Ok(Term::OneYear),
+        3 => Ok(Term::ThreeYears),
+        _ => Err(Error::new("years", say!("found {}; a reservation is for 1 or 3 years", years))
+            .offering(&[1.0, 3.0])),
+    }
 }
 
 pub fn reserved(rus: Rus) -> Checked {

@@ -6,7 +6,7 @@ use super::{Checked, count, each, multiple, name, range};
 use crate::prelude::*;
 use crate::scenario::{
     Column, Existing, MAX_HOURS, MAX_NAMED_PARTITIONS, MAX_PARTITIONS, MAX_RUS, Operations, Pattern,
-    Resource, Shape,
+    Resource, Schedule, Shape,
 };
 
 /// Two petabytes. Even Cassandra's smaller partitions stay within the limit on partitions.
@@ -16,6 +16,11 @@ pub fn resource(resource: &Resource) -> Checked {
     name("name", Some(&resource.name))?;
     name("database", resource.database.as_deref())?;
     setting(resource.mode, resource.rus)?;
+    schedule(resource.schedule.as_ref(), resource.setting())?;
+    if let Some(via) = resource.via_rus {
+        setting(resource.mode, Some(via)).map_err(|error| error.at("viaRus"))?;
+        range("viaRus", via.0 as f64, resource.setting().rus.0 as f64, MAX_RUS.0 as f64)?;
+    }
     range("storageGb", resource.storage_gb, 0.0, MAX_STORAGE_GB)?;
     range("storageGrowthGbPerMonth", resource.storage_growth_gb_per_month, 0.0, MAX_STORAGE_GB / 100.0)?;
     range("ttlRus", resource.ttl_rus, 0.0, Column::MAX)?;
@@ -60,6 +65,25 @@ pub fn setting(mode: Mode, rus: Option<Rus>) -> Checked {
     Err(Error::new("rus", message).offering(&nearest))
 }
 
+fn schedule(schedule: Option<&Schedule>, Setting { mode, rus }: Setting) -> Checked {
+    let Some(schedule) = schedule else { return Ok(()) };
+    if ![Schedule::DAY, Schedule::WEEK].contains(&schedule.0.len()) {
+        let message =
+            say!("found {} value(s); a schedule has 24 for a day or 168 for a week", schedule.0.len());
+        return Err(Error::new("schedule", message));
+    }
+    schedule
+        .0
+        .iter()
+        .try_for_each(|&value| setting(mode, Some(value)).map_err(|error| error.at("schedule")))?;
+    if schedule.highest() != rus {
+        let message =
+            say!("found {}; with a schedule it is the schedule's highest value, {}", rus, schedule.highest());
+        return Err(Error::new("rus", message).offering(&[schedule.highest().0 as f64]));
+    }
+    Ok(())
+}
+
 fn existing(existing: &Existing, resource: &Resource) -> Checked {
     let mode = existing.mode.unwrap_or(resource.mode);
     if existing.rus.is_some() || (resource.rus.is_none() && mode != Mode::Serverless) {
@@ -71,6 +95,11 @@ fn existing(existing: &Existing, resource: &Resource) -> Checked {
     {
         range(field, rus.unwrap_or_default().0 as f64, 0.0, MAX_RUS.0 as f64)?;
     }
+    schedule(existing.schedule.as_ref(), resource.live_setting())?;
+    count("partitionRus", existing.partition_rus.len(), 0, MAX_NAMED_PARTITIONS)?;
+    each("partitionRus", &existing.partition_rus, &mut |_, own| {
+        range("rus", own.rus.0 as f64, 1.0, MAX_RUS.0 as f64)
+    })?;
     count("history", existing.history.len(), 0, MAX_HOURS)?;
     each("history", &existing.history, &mut |at, change| {
         if at > 0 && change.from < existing.history[at - 1].from {
@@ -152,7 +181,7 @@ pub fn operations(mix: &Operations) -> Checked {
             .and(range("charge", operation.charge.unwrap_or(0.0), 0.0, 1e6))
             .map_err(|error| error.under(key))?;
     }
-    let total = crate::load::estimate::of_operations(mix).rus;
+    let total = crate::workload::estimate::of_operations(mix).rus;
     if total > Column::MAX {
         return Err(Error::new(
             "",

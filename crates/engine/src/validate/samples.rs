@@ -1,12 +1,12 @@
 //! Traces and observed series: their grids, their regions and partitions, and their size.
 
 use super::{Checked, count, each, name, range};
-use crate::load::{Grid, layout};
 use crate::prelude::*;
 use crate::price_list::canonical;
 use crate::scenario::{
     Account, Column, MAX_HOURS, MAX_NAMED_PARTITIONS, MAX_SAMPLES, MAX_SERIES_HOURS, Resource, Series, Trace,
 };
+use crate::workload::{Grid, partitions};
 
 /// Each split adds a stretch of time with its own layout.
 const MAX_SPLIT_TIMES: usize = 1_000;
@@ -84,7 +84,8 @@ fn trace(trace: &Trace, regions: &[String]) -> Checked {
     for series in &trace.series {
         grid(trace.start, trace.step_seconds, &series.rus)?;
     }
-    let ids = layout::ids(trace);
+    count("atMost", trace.at_most.len(), 0, MAX_HOURS)?;
+    let ids = partitions::ids(trace);
     let mut taken = vec![0u64; ids.len().max(1)];
     for (at, region) in places {
         let id = trace.series[at].partition.as_ref().and_then(|id| ids.binary_search(id).ok()).unwrap_or(0);
@@ -127,8 +128,8 @@ fn grid(start: Time, step: u32, column: &Column) -> Checked {
 }
 
 fn partitions(resource: &Resource, regions: usize) -> Checked {
-    let lives = layout::lives(resource);
-    let splits = layout::split_times(&lives).len();
+    let lives = partitions::lives(resource);
+    let splits = partitions::split_times(&lives).len();
     count("existing.layout", splits, 0, MAX_SPLIT_TIMES)?;
     let most = (MAX_FAILOVER_LANES / ((splits + 1) * regions * regions)).min(MAX_NAMED_PARTITIONS);
     if lives.len() > most {

@@ -1,0 +1,141 @@
+//! Whether the data supports buying a reservation.
+
+use ruscope_rules::reservation::Term;
+
+use super::Decision;
+use super::candidates::is_throttled;
+use crate::load::{Lack, Trial};
+use crate::prelude::*;
+use crate::pricing::{Ledger, PricedAccount};
+use crate::sizing::{self, Commitment, Offer};
+
+/// Doubtful resources hold back a reservation only if more than this share of its saving rests on them.
+const TOLERATED: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Caution {
+    pub resource: usize,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cause {
+    /// It is throttled in Azure, and no export has shown a cure.
+    Throttled,
+    Lacks(Lack),
+}
+
+/// Whether Azure has a setting at which the measured load is throttled.
+pub fn is_short_in_azure(account: &PricedAccount, decision: &Decision, at: usize) -> bool {
+    let model = &account.models[at];
+    model.demand().clipped.contains(&true)
+        && is_throttled(&model.replay(account.live_trial(at)), decision.options)
+}
+
+/// Why buying `rus` on top of what is held, for a `saving` at a ledger's settings, should wait.
+pub fn caution(
+    account: &PricedAccount,
+    decision: &Decision,
+    ledger: &Ledger,
+    term: Term,
+    (rus, saving): (Rus, Money),
+) -> Option<Caution> {
+    if ledger.is_serverless() {
+        return None;
+    }
+    let (mut worst, mut first) = (ledger.clone(), None);
+    for choice in &decision.choices {
+        let (at, model) = (choice.resource, &account.models[choice.resource]);
+        let idle = || {
+            let lowest = model.constraints.lowest(Mode::Autoscale, account.resource(at).storage(), Rus(0));
+            model.replay(Trial {
+                traffic: 0.0,
+                ..account.trial(at, Setting { mode: Mode::Autoscale, rus: lowest }, None)
+            })
+        };
+        let (cause, replay) = match &choice.doubt {
+            _ if is_short_in_azure(account, decision, at) => (Cause::Throttled, idle()),
+            Some(doubt) if !model.bounds.is_brief() && !has_only_levels(account, ledger, at) => {
+                (Cause::Lacks(doubt.lacks), doubt.best_case.clone())
+            }
+            _ if model.bounds.is_brief() => (Cause::Lacks(Lack::Week), idle()),
+            _ => continue,
+        };
+        let weight = (cause == Cause::Throttled, account.monthly_of(at, &ledger.replays[at]));
+        if first.is_none_or(|(heaviest, _)| weight > heaviest) {
+            first = Some((weight, Caution { resource: at, cause }));
+        }
+        worst.replace(at, replay);
+    }
+    let (_, caution) = first?;
+    is_much_less(saving_on(account, &worst, term, rus), saving).then_some(caution)
+}
+
+/// On autoscale the levels that Azure billed follow the load, so they support a reservation even without peaks.
+fn has_only_levels(account: &PricedAccount, ledger: &Ledger, at: usize) -> bool {
+    let replay = &ledger.replays[at];
+    !account.models[at].demand().has_peaks() && replay.is_observed && replay.has_one_bill()
+}
+
+/// What to make of buying an amount.
+pub enum Verdict {
+    Serverless,
+    ServerlessAdvised,
+    Wait(Caution),
+    /// No size pays.
+    Nothing,
+    Loses {
+        rus: Rus,
+        total: Money,
+    },
+    NotBest {
+        rus: Rus,
+        saving: Money,
+        best: Rus,
+    },
+    Buy {
+        rus: Rus,
+        saving: Money,
+    },
+}
+
+impl Verdict {
+    /// `best` is the size that saves the most on top of what is held.
+    pub fn of(
+        account: &PricedAccount,
+        ledger: &Ledger,
+        deal: &Commitment,
+        (best, saving): (Rus, Money),
+        caution: Option<Caution>,
+    ) -> Verdict {
+        match (deal.rus, caution) {
+            _ if account.ledger().is_serverless() && ledger.is_serverless() => Verdict::Serverless,
+            _ if ledger.is_serverless() => Verdict::ServerlessAdvised,
+            (rus, _) if deal.total_saving < Money::ZERO => Verdict::Loses { rus, total: deal.total_saving },
+            (_, Some(caution)) => Verdict::Wait(caution),
+            (Rus(0), _) if best == Rus(0) => Verdict::Nothing,
+            (rus, _) if rus != best => Verdict::NotBest { rus, saving, best },
+            (rus, _) => Verdict::Buy { rus, saving },
+        }
+    }
+}
+
+/// What a purchase sized on today's settings would save after the advised changes, if they take much of it away.
+pub fn stranded(
+    account: &PricedAccount,
+    advised: &Ledger,
+    term: Term,
+    (rus, saving): (Rus, Money),
+) -> Option<Money> {
+    let after = saving_on(account, advised, term, rus);
+    is_much_less(after, saving).then_some(after)
+}
+
+fn saving_on(account: &PricedAccount, ledger: &Ledger, term: Term, rus: Rus) -> Money {
+    Offer::new(&ledger.tariff, &sizing::needs_by_month(account, ledger, term), term, account.held.rus, rus)
+        .monthly_saving(rus)
+}
+
+fn is_much_less(saving: Money, than: Money) -> bool {
+    than > Money::ZERO && saving < than - than.times(Factor::from_f64(TOLERATED))
+}

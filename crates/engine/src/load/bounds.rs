@@ -1,0 +1,262 @@
+//! What the data can prove about one resource. Certainty, advice and cautions all follow from this.
+
+use core::ops::Range;
+
+use super::{History, Placement, Timeline, overlap, stand_ins};
+use crate::prelude::*;
+use crate::scenario::{Account, Resource};
+
+/// Less than a week can miss the weekly peak, or the weekend's lull.
+pub const WEEK_HOURS: usize = 168;
+const DAY_HOURS: usize = 24;
+
+/// One end of what the data allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Least,
+    Most,
+}
+
+impl Side {
+    pub const BOTH: [Side; 2] = [Side::Least, Side::Most];
+}
+
+/// Evidence that is missing, the most serious first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Lack {
+    /// There are only means, billed levels or nothing.
+    Peaks,
+    /// A region has no load in the data.
+    Region { region: usize },
+    /// Some partitions have none, or may have been cut off.
+    Partitions,
+    /// A region was removed after the data, and its load may have moved.
+    LoadSinceRemoval,
+    /// RU/s were redistributed, and the data does not say which partition has which budget.
+    Budgets,
+    /// A throughput pool served some of the load.
+    PooledLoad,
+    /// The data stops at 100%, with no hourly 429 counts to say how much more was asked.
+    ThrottledCounts,
+    /// Azure billed more than the load explains.
+    LoadBehindBill,
+    /// There is under a week of evidence.
+    Week,
+    /// Peaks or billed levels cover more than an hour each.
+    HourlyPeaks,
+    /// Only the busiest partition or region is known.
+    Breakdown,
+    /// Some hours have no sample.
+    Hours,
+    /// Azure's minimum was not exported, and a past setting may hold it up.
+    Minimum,
+}
+
+impl Lack {
+    /// Whether a partition may have been full without the samples showing it.
+    pub fn hides_load(self) -> bool {
+        use Lack::*;
+        matches!(self, Peaks | Region { .. } | Partitions | LoadSinceRemoval | Budgets | PooledLoad)
+    }
+}
+
+pub struct Bounds {
+    pub lacks: Vec<Lack>,
+    /// The end that the data comes nearest to giving: a peak over a day is a most, and a mean a least.
+    pub shown: Side,
+    /// Whether any partition may have been full in any hour.
+    pub is_unbounded: bool,
+    /// Whether the billed levels were for today's regions.
+    pub are_levels_current: bool,
+    /// The setting that load missing from the samples may have needed. Zero if none is missing.
+    pub unseen_need: Load,
+    /// By region and hour, what Azure billed above the most that the load explains. Empty if nothing.
+    pub unexplained: Vec<Vec<u32>>,
+    /// The hours that show today's load.
+    pub evidence: Range<usize>,
+    /// How many of those have a sample or, on autoscale, a billed level.
+    pub evidence_hours: usize,
+    pub stand_ins: Vec<(usize, usize)>,
+}
+
+impl Bounds {
+    pub fn of(
+        resource: &Resource,
+        account: &Account,
+        placement: &Placement,
+        history: &History,
+        timeline: &Timeline,
+    ) -> Bounds {
+        let demand = &*placement.demand;
+        let has_level = |at: usize| {
+            let any_reported =
+                || demand.observed.billed.iter().any(|levels| levels[at] != Default::default());
+            history.settings[at].mode == Mode::Autoscale && any_reported()
+        };
+        let is_known = |at: usize| demand.sampled[at] || has_level(at);
+        let (evidence, is_after_removal) = evidence(resource, account, history, timeline, &is_known);
+        let evidence_hours = evidence.clone().filter(|&at| is_known(at)).count();
+        let existing = resource.existing.as_ref();
+        let is_redistributed = existing.is_some_and(|it| !it.partition_rus.is_empty());
+        let is_cut_off = resource.trace().is_some_and(|trace| trace.cut_off);
+
+        let mut lacks = Vec::new();
+        let mut note = |lack, applies: bool| lacks.extend(applies.then_some(lack));
+        note(Lack::Peaks, !demand.has_peaks());
+        let absent = absent_series(placement, history).filter(|_| demand.has_peaks());
+        absent.into_iter().for_each(|lack| note(lack, true));
+        note(Lack::Partitions, is_cut_off && absent != Some(Lack::Partitions));
+        note(Lack::LoadSinceRemoval, !is_after_removal);
+        note(Lack::Budgets, is_redistributed && !placement.has_own_budgets());
+        note(Lack::PooledLoad, existing.is_some_and(|it| it.pooled));
+        let hides_load = !lacks.is_empty();
+        let is_unbounded = is_cut_off || lacks.iter().any(|lack| Some(*lack) != absent);
+
+        let unexplained =
+            if is_unbounded { Unexplained::default() } else { Unexplained::of(placement, history) };
+        let has_coarse_levels = !demand.has_peaks()
+            && demand.observed.billed.iter().flatten().any(|billed| billed.most > 0 && billed.least == 0);
+        let spread = placement.spread;
+        let mut note = |lack, applies: bool| lacks.extend(applies.then_some(lack));
+        note(Lack::ThrottledCounts, demand.clipping.is_uncounted);
+        note(Lack::LoadBehindBill, unexplained.need > Load(0));
+        let has_data = resource.exists() && resource.pattern().is_none() && evidence_hours > 0;
+        note(Lack::Week, has_data && evidence_hours < WEEK_HOURS);
+        note(Lack::HourlyPeaks, demand.at_most.contains(&true) || has_coarse_levels);
+        note(Lack::Breakdown, spread.busiest_partition_only || spread.busiest_region_only);
+        note(Lack::Hours, placement.gap_hours > 0);
+
+        let is_a_most = lacks.iter().any(|lack| matches!(lack, Lack::HourlyPeaks | Lack::Breakdown));
+        let stays_a_most = !hides_load || has_coarse_levels && demand.streams.is_empty();
+        Bounds {
+            shown: if is_a_most && stays_a_most { Side::Most } else { Side::Least },
+            is_unbounded,
+            are_levels_current: is_after_removal
+                && account
+                    .regions
+                    .iter()
+                    .all(|it| it.from.is_none_or(|from| timeline.position(from.hour()) < evidence.end)),
+            unseen_need: if hides_load || demand.clipping.is_uncounted {
+                Load(u64::MAX)
+            } else {
+                unexplained.need
+            },
+            unexplained: unexplained.levels,
+            stand_ins: stand_ins::choose(&demand.hours, &evidence, is_known),
+            evidence,
+            evidence_hours,
+            lacks,
+        }
+    }
+
+    /// Whether some load, of any size, may be missing from the samples.
+    pub fn hides_load(&self) -> bool {
+        self.unseen_need == Load(u64::MAX)
+    }
+
+    /// Whether some regions or partitions have no series.
+    pub fn lacks_series(&self) -> bool {
+        self.lacks.iter().any(|lack| matches!(lack, Lack::Region { .. } | Lack::Partitions))
+    }
+
+    pub fn is_brief(&self) -> bool {
+        self.lacks.contains(&Lack::Week)
+    }
+}
+
+/// The hours since the resource was created and its regions last changed, and whether they follow every removal.
+fn evidence(
+    resource: &Resource,
+    account: &Account,
+    history: &History,
+    timeline: &Timeline,
+    is_known: &dyn Fn(usize) -> bool,
+) -> (Range<usize>, bool) {
+    let mut hours = history.life.clone();
+    if resource.trace().is_some_and(|trace| trace.exported)
+        && let Some((first, last)) =
+            hours.clone().find(|&at| is_known(at)).zip(hours.clone().rfind(|&at| is_known(at)))
+    {
+        hours = first..last + 1;
+    }
+    if resource.pattern().is_some() {
+        return (0..timeline.hours.len(), true);
+    }
+    let since = |change: Time| timeline.position(Time(change.0 - 1).hour() + 1);
+    let (mut is_after_removal, own) = (true, hours.clone());
+    for change in
+        account.regions.iter().filter_map(|region| region.from).map(since).filter(|&at| at < own.end)
+    {
+        hours.start = hours.start.max(change);
+    }
+    for removal in account.former_regions.iter().map(|region| region.until.map_or(own.end, since)) {
+        if removal <= own.start || removal + DAY_HOURS <= own.end {
+            hours.start = hours.start.max(removal);
+        } else {
+            is_after_removal = false;
+        }
+    }
+    (hours, is_after_removal)
+}
+
+/// The first region, or some partitions, that had load of their own and have no series.
+fn absent_series(placement: &Placement, history: &History) -> Option<Lack> {
+    let mut found = None;
+    for (at, region) in placement.regions.iter().enumerate().filter(|(_, region)| region.absent_is_unknown) {
+        if placement.demand.streams.iter().all(|stream| stream.region.is_some_and(|own| own != at)) {
+            return Some(Lack::Region { region: at });
+        }
+        for (epoch, lanes) in history.layout() {
+            let seen: u32 = lanes.iter().filter(|lane| lane.region == at).map(|lane| lane.count).sum();
+            if seen < epoch.partitions()
+                && overlap(&epoch.hours, &region.hours).len() > usize::from(epoch.overlaps_next)
+            {
+                found = Some(Lack::Partitions);
+            }
+        }
+    }
+    found
+}
+
+#[derive(Default)]
+struct Unexplained {
+    levels: Vec<Vec<u32>>,
+    /// The setting that would serve it, were it all on the busiest partition.
+    need: Load,
+}
+
+impl Unexplained {
+    fn of(placement: &Placement, history: &History) -> Unexplained {
+        let (observed, mut found) = (&placement.demand.observed, Unexplained::default());
+        if observed.billed.is_empty()
+            || history.settings.iter().all(|setting| setting.mode != Mode::Autoscale)
+        {
+            return found;
+        }
+        let calculated = history.calculated(placement, Side::Most);
+        for (region, levels) in calculated.iter().enumerate() {
+            for at in
+                (0..levels.len()).filter(|&at| history.settings[at].mode == Mode::Autoscale && levels[at] > 0)
+            {
+                let billed = observed.billed[region][at].least;
+                if billed <= levels[at] {
+                    continue;
+                }
+                found.levels.resize(calculated.len(), Vec::new());
+                found.levels[region].resize(levels.len(), 0);
+                found.levels[region][at] = billed - levels[at];
+                // Rounded percentages, and a level that lags by an hour, are no sign of hidden load.
+                let nearby =
+                    levels[at.saturating_sub(1)..levels.len().min(at + 2)].iter().copied().fold(0, u32::max);
+                let excess = u64::from(billed.saturating_sub(nearby));
+                if excess > 100 + history.settings[at].rus.0 / 100 {
+                    let partitions = if history.dynamic.contains(&at) { history.partitions[at] } else { 1 };
+                    found.need =
+                        found.need.max(Rus(u64::from(nearby) + excess * u64::from(partitions)).into());
+                }
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,40 @@
+//! Hours without evidence of today's load, such as those before a container was created, are priced like hours with it.
+
+use core::ops::Range;
+
+use crate::prelude::*;
+
+const PERIODS: [usize; 2] = [168, 24];
+
+/// Pairs of an hour outside `evidence` and the hour within it that stands in: the same hour of the week, or else of
+/// the day. Where several qualify they take turns.
+pub fn choose(
+    hours: &[i64],
+    evidence: &Range<usize>,
+    is_known: impl Fn(usize) -> bool,
+) -> Vec<(usize, usize)> {
+    if evidence.len() == hours.len() {
+        return Vec::new();
+    }
+    let slot = |at: usize, period: usize| hours[at].rem_euclid(period as i64) as usize;
+    let mut slots = PERIODS.map(|period| vec![(Vec::new(), 0usize); period]);
+    for at in evidence.clone().filter(|&at| is_known(at)) {
+        slots.iter_mut().for_each(|slots| {
+            let period = slots.len();
+            slots[slot(at, period)].0.push(at);
+        });
+    }
+    let mut stand_in = |at: usize| {
+        slots.iter_mut().find_map(|slots| {
+            let period = slots.len();
+            let (choices, turn) = &mut slots[slot(at, period)];
+            *turn += 1;
+            Some((at, choices[(*turn - 1).checked_rem(choices.len())?]))
+        })
+    };
+    (0..hours.len()).filter(|at| !evidence.contains(at)).filter_map(&mut stand_in).collect()
+}
+
+pub fn fill<T: Copy>(values: &mut [T], stand_ins: &[(usize, usize)]) {
+    stand_ins.iter().for_each(|&(at, from)| values[at] = values[from]);
+}

@@ -1,0 +1,122 @@
+//! What the data lacks, and how to get it.
+
+use super::sentence;
+use crate::load::Lack;
+use crate::prelude::*;
+use crate::pricing::PricedAccount;
+
+/// What is missing.
+pub fn lack(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
+    let model = &account.models[at];
+    match lack {
+        Lack::Peaks if !model.demand().streams.is_empty() => {
+            sentence!("lack.means", "The data has only means, which hide the peaks.")
+        }
+        Lack::Peaks if !model.demand().observed.billed.is_empty() => {
+            sentence!("lack.levels", "The data has the levels that Azure billed, but not the load.")
+        }
+        Lack::Peaks => sentence!("lack.load", "There is no data on its load."),
+        Lack::Region { region } => sentence!(
+            "lack.region",
+            "The data has no load for {}, which may be idle or full.",
+            &account.tariff.regions[region].name
+        ),
+        Lack::Partitions => sentence!(
+            "lack.partitions",
+            "Some partitions may be missing from the data, and those may be idle or full."
+        ),
+        Lack::LoadSinceRemoval => sentence!(
+            "lack.removal",
+            "The data is from before a region was removed, and that region's reads may have moved to the others."
+        ),
+        Lack::Budgets => sentence!(
+            "lack.budgets",
+            "Its RU/s were redistributed, and the data does not say which partition has which budget."
+        ),
+        Lack::PooledLoad => sentence!(
+            "lack.pool",
+            "A throughput pool served some of its load, which its own metrics leave out."
+        ),
+        Lack::ThrottledCounts => {
+            sentence!("lack.counts", "The data stops at 100%, and nothing says how much more was asked.")
+        }
+        Lack::LoadBehindBill => sentence!(
+            "lack.unexplained",
+            "Azure billed more than the load in the data explains, so some load is missing."
+        ),
+        Lack::Week => sentence!(
+            "lack.week",
+            "The data shows today's load for only {} hour(s), which can miss the week's busy and quiet days.",
+            model.bounds.evidence_hours
+        ),
+        Lack::HourlyPeaks => sentence!(
+            "lack.hourly",
+            "Some values cover more than an hour, so their peak may have lasted one hour or all of them."
+        ),
+        Lack::Breakdown => sentence!(
+            "lack.breakdown",
+            "Only the busiest partition or region is known, and the others may be idle or as busy."
+        ),
+        Lack::Hours => sentence!(
+            "lack.hours",
+            "There is no sample for {} of {} hour(s), which may have been idle or busy.",
+            model.placement.gap_hours,
+            account.hours()
+        ),
+        Lack::Minimum => sentence!(
+            "lack.minimum",
+            "A higher setting in the past may hold Azure's minimum above what the data shows."
+        ),
+    }
+}
+
+/// What would supply it.
+pub fn remedy(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
+    match lack {
+        Lack::Peaks if !account.resource(at).exists() => sentence!(
+            "get.workload",
+            "Describe its busiest seconds, or import Normalized RU Consumption (Max)."
+        ),
+        Lack::Peaks => sentence!(
+            "get.peaks",
+            "Export Normalized RU Consumption (Max), by the hour and split by partition."
+        ),
+        Lack::Region { region } if account.scenario.account.regions[region].planned => {
+            sentence!("get.planned-region", "Export again once the region has been in use for a week.")
+        }
+        Lack::Region { .. } | Lack::Partitions | Lack::LoadBehindBill | Lack::Breakdown => {
+            sentence!(
+                "get.series",
+                "Export Normalized RU Consumption (Max) for every region and partition, with Physical Partition Count."
+            )
+        }
+        Lack::LoadSinceRemoval | Lack::Week => {
+            sentence!("get.week", "Export a week or more of today's load.")
+        }
+        Lack::Budgets => {
+            sentence!("get.budgets", "Export Normalized RU Consumption (Max) split by PhysicalPartitionId.")
+        }
+        Lack::PooledLoad => {
+            sentence!("get.pool", "Size it together with its pool, which RU Scope does not price.")
+        }
+        Lack::ThrottledCounts => {
+            sentence!("get.counts", "Export the requests by the hour, split by status code.")
+        }
+        Lack::HourlyPeaks => sentence!("get.hourly", "Export again with an interval of one hour."),
+        Lack::Hours => sentence!("get.hours", "Export those hours again, with Total Request Units."),
+        Lack::Minimum if account.models[at].constraints.reported_minimum.is_some() => {
+            sentence!(
+                "get.minimum-after-switch",
+                "Run \"throughput show\" again after a switch of mode, which reports the new mode's minimum."
+            )
+        }
+        Lack::Minimum => sentence!(
+            "get.minimum",
+            "Import the output of \"az cosmosdb … throughput show\", which reports the minimum."
+        ),
+    }
+}
+
+pub fn both(account: &PricedAccount, at: usize, missing: Lack) -> Phrase {
+    lack(account, at, missing).then([remedy(account, at, missing)])
+}
