@@ -7,17 +7,28 @@ import { expectHeadline } from "./support.mjs";
 
 const hours = Array.from({ length: 168 }, (_, hour) => new Date(Date.UTC(2026, 5, 1, hour)).toISOString());
 
-/** A week in which `orders` peaks at a tenth of its budget in every hour. */
-const metrics = JSON.stringify({
+/** A week in which a container peaks at a tenth of its budget in every hour. */
+const metricsOf = (container, account = "shop") => JSON.stringify({
   interval: "PT1H",
   value: [{
+    id: `/subscriptions/0/resourceGroups/synthetic/providers/Microsoft.DocumentDB/databaseAccounts/${account}`,
     name: { value: "NormalizedRUConsumption" },
     timeseries: [{
-      metadatavalues: Object.entries({ collectionname: "orders", partitionkeyrangeid: "0", region: "East US 2" })
+      metadatavalues: Object.entries({ collectionname: container, partitionkeyrangeid: "0", region: "East US 2" })
         .map(([name, value]) => ({ name: { value: name }, value })),
       data: hours.map((timeStamp) => ({ timeStamp, maximum: 10 })),
     }],
   }],
+});
+const metrics = metricsOf("orders");
+
+const prices = JSON.stringify({
+  BillingCurrency: "USD",
+  Items: [{
+    currencyCode: "USD", retailPrice: 0.016, unitPrice: 0.016, tierMinimumUnits: 0, armRegionName: "eastus2", type: "Consumption",
+    productName: "Azure Cosmos DB", skuName: "RUs", meterName: "100 RU/s", unitOfMeasure: "1/Hour",
+  }],
+  NextPageLink: null,
 });
 
 async function drop(page, name, text) {
@@ -33,7 +44,7 @@ async function drop(page, name, text) {
 async function answer(page, answers) {
   const dialog = page.getByRole("dialog");
   for (;;) {
-    await dialog.getByRole("button", { name: /^(Continue|Use this data)$/ }).waitFor();
+    await dialog.getByRole("button", { name: /^(Continue|Use this data|(Add to|Replace) the current scenario)$/ }).waitFor();
     const questions = await dialog.locator(".questionnaire label").allInnerTexts();
     if (questions.length === 0) return;
     for (const question of questions) {
@@ -95,15 +106,8 @@ test("a cancelled import ends its worker, and the scenario stays", async (t) => 
 
 test("a price file is added to the scenario on the page", async (t) => {
   const page = await openApp(t);
-  const item = {
-    currencyCode: "USD", retailPrice: 0.016, unitPrice: 0.016, tierMinimumUnits: 0, armRegionName: "eastus2", type: "Consumption",
-    productName: "Azure Cosmos DB", skuName: "RUs", meterName: "100 RU/s", unitOfMeasure: "1/Hour",
-  };
-  await drop(page, "prices.json", JSON.stringify({ BillingCurrency: "USD", Items: [item], NextPageLink: null }));
-  await answer(page, SETTING);
+  await drop(page, "prices.json", prices);
   await click(page, "Add to the current scenario");
-  await page.getByRole("button", { name: "Add to the current scenario" }).waitFor({ state: "detached" });
-  await click(page, "Use this data");
   // Twice $1,088.74, and $50.
   await expectHeadline(page, /\$2,227 a month on autoscale/);
 });
@@ -119,12 +123,59 @@ test("the guide builds commands from the account's name", async (t) => {
   await expectText(commands, "$id = ");
 });
 
-test("an import keeps the discount entered", async (t) => {
+test("an import that replaces says so, and keeps the discount entered, as do later prices", async (t) => {
   const page = await openApp(t);
   await unfold(page, "Prices and currency");
   await enter(page, { "Negotiated discount (%)": 50 });
   await drop(page, "normalized.json", metrics);
   await answer(page, SETTING);
-  await click(page, "Use this data");
+  await click(page, "Replace the current scenario");
   await expectHeadline(page, /\$292 a month on manual/);
+  await drop(page, "prices.json", prices);
+  await click(page, "Add to the current scenario");
+  await expectHeadline(page, /\$584 a month on manual/);
+});
+
+async function openImported(t) {
+  const page = await openApp(t);
+  await drop(page, "normalized.json", metrics);
+  await answer(page, SETTING);
+  await click(page, "Use this data");
+  await expectHeadline(page, /\$584 /);
+  return page;
+}
+
+test("a later file of the same name and account is added, listed and can be removed", async (t) => {
+  const page = await openImported(t);
+  await drop(page, "normalized.json", metricsOf("carts"));
+  await answer(page, SETTING);
+  await click(page, "Add to the current scenario");
+  await expectHeadline(page, /\$1,168 /);
+  await click(page, "Import usage");
+  await expectText(page.getByRole("dialog"), "Files in this scenario");
+  const removes = page.getByRole("button", { name: "Remove normalized.json" });
+  assert.equal(await removes.count(), 2);
+  await removes.first().click();
+  await expectHeadline(page, /\$584 /);
+});
+
+test("more files join those of the same name that were chosen before", async (t) => {
+  const page = await openApp(t);
+  await drop(page, "normalized.json", metrics);
+  await answer(page, SETTING);
+  const more = { name: "normalized.json", mimeType: "application/json", buffer: Buffer.from(metricsOf("carts")) };
+  await page.getByLabel("Add more files").setInputFiles(more);
+  await expectText(page.getByRole("dialog"), "mode was carts on");
+  await answer(page, SETTING);
+  await click(page, "Use this data");
+  await expectHeadline(page, /\$1,168 /);
+});
+
+test("another account's files can only replace the scenario", async (t) => {
+  const page = await openImported(t);
+  await drop(page, "normalized.json", metricsOf("carts", "depot"));
+  await answer(page, [[/RU\/s/, 5000], ...SETTING]);
+  await expectText(page.getByRole("dialog"), "another account");
+  await click(page, "Replace the current scenario");
+  await expectHeadline(page, /\$292 /);
 });

@@ -81,6 +81,8 @@ export interface ImportError extends Error {
   file?: string;
   line?: number;
   column?: number;
+  /** The file is about another account than the base or the other files. */
+  otherAccount?: true;
 }
 
 export interface Session {
@@ -108,4 +110,4 @@ export type WorkerReply =
   | ({ type: "progress" } & ImportProgress)
   | { type: "questions"; questions: Question[] }
   | ({ type: "done" } & Imported)
-  | { type: "error"; message: string; resumable: boolean; field?: string };
+  | { type: "error"; message: string; resumable: boolean; field?: string; otherAccount?: true };

@@ -49,10 +49,10 @@ export function serve(glue) {
       asking = "questions" in result ? result : undefined;
       post("questions" in result ? { type: "questions", questions: result.questions } : { type: "done", ...result });
     } catch (error) {
-      const { message = String(error), field } = Object(error);
+      const { message = String(error), field, otherAccount } = Object(error);
       // A trap leaves the module's memory in an unknown state.
       const resumable = asking !== undefined && !(error instanceof WebAssembly.RuntimeError);
-      post({ type: "error", message, resumable, field });
+      post({ type: "error", message, resumable, field, otherAccount });
     }
   }
 

@@ -73,6 +73,8 @@ pub struct Problem {
     pub field: Option<Box<str>>,
     /// What was found and what to do.
     pub message: String,
+    /// Whether the file was refused for being about another account than the rest.
+    pub is_other_account: bool,
 }
 
 impl Problem {

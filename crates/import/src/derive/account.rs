@@ -54,7 +54,7 @@ pub fn name(files: &[File]) -> Result<Option<&String>, Problem> {
         Some((other, file)) => {
             let message =
                 format!("found the account {other} beside files for {first}. Import one account at a time.");
-            Err(Problem::new(message).of(&file.name))
+            Err(Problem { is_other_account: true, ..Problem::new(message).of(&file.name) })
         }
         None => Ok(Some(first)),
     }

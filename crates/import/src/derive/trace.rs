@@ -132,16 +132,19 @@ fn stretches(inputs: &Inputs) -> Vec<Stretch> {
         let Span { start, end } = grid.span(cells.clone());
         let rus =
             settings.changes.during(start + margin..end - margin).map(|it| it.rus).max().unwrap_or_default();
-        // The peak of a day with a split in it may be from before the split.
-        let is_split = grid.step > HOUR && partitions.0.iter().any(|it| it.outlasts(start));
-        let time = if grid.step > HOUR { start - i64::from(is_split) } else { start + grid.step / 2 };
-        let partitions = (alive.at(time) + unseen.at(time)).max(for_throughput(rus)).max(1);
-        Stretch {
-            cells,
-            rus: rus.0 as f64,
-            partitions: partitions.into(),
-            regions: regions.at(time).max(1).into(),
+        let (middle, count) = (start + grid.step / 2, |time| (alive.at(time) + unseen.at(time)).max(1));
+        let (rus, mut parts) = (rus.0 as f64, f64::from(count(middle).max(for_throughput(rus))));
+        if grid.step > HOUR {
+            // The peak of a day with a split in it may be of the larger budget from before the split.
+            let before = count(start - i64::from(partitions.0.iter().any(|it| it.outlasts(start))));
+            let fitting =
+                settings.changes.during(start - 1..end).filter(|it| for_throughput(it.rus) <= before);
+            let budget = fitting.map(|it| it.rus.0).max().unwrap_or(0) as f64 / f64::from(before);
+            if f64::from(before) < parts && budget > 0.0 {
+                parts = parts.min(rus / budget);
+            }
         }
+        Stretch { cells, rus, partitions: parts, regions: regions.at(middle).max(1).into() }
     };
     Vec::from_iter(edges).windows(2).map(stretch).collect()
 }

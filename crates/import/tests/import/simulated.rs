@@ -108,9 +108,11 @@ fn loads(case: &Case, trace: &Trace, real: &truth::Resource) -> Checked {
             let time = Time(trace.start.0 + (at * step) as i64 * 3_600);
             let is_most = step > 1 || trace.at_most.iter().any(|it| (it.from..it.until).contains(&time));
             let slack = budget * if case.flaws.whole_percentages { 0.011 } else { 0.000_2 };
-            let fits = served.map_or(is_most || case.flaws.daily.contains(&Kind::Partitions), |served| {
-                value >= served - slack && (is_most || value <= served + slack)
-            });
+            // Nothing shows which of several partitions that never had load was the one to split.
+            let fits = served
+                .map_or(value == 0.0 || is_most || case.flaws.daily.contains(&Kind::Partitions), |served| {
+                    value >= served - slack && (is_most || value <= served + slack)
+                });
             if !fits {
                 let place = (&series.region, &series.partition);
                 return Err(format!("{place:?} has {value} in hour {from}, truly {served:?}"));

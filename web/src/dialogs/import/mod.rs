@@ -1,17 +1,16 @@
 //! Importing: choosing files, answering what they leave open, and seeing what was understood.
 
+mod choosing;
 mod questions;
 mod replies;
 
 use js_sys::Array;
-use ruscope::Scenario;
 use ruscope::scenario::{Prices, Resource};
 use wasm_bindgen::prelude::*;
-use web_sys::ClipboardEvent;
 use yew::prelude::*;
 
-use self::questions::Answers;
-use self::replies::{progress, understood};
+use self::questions::{Answer, Answers, Question, Topic};
+use self::replies::{Imported, Progress, Reply};
 use super::{file_button, files, queries};
 use crate::export::SCENARIO_ENDING;
 use crate::host::{self, ImportJob};
@@ -27,26 +26,37 @@ pub struct ImportProps {
 
 pub enum Message {
     Add(Vec<JsValue>),
+    /// The index of one of the files behind the scenario on the page.
+    Remove(usize),
     TryExample,
     /// From the worker.
     Reply(JsValue),
-    Answer(JsValue, Option<JsValue>),
+    Answer(Topic, Option<Answer>),
     Continue,
-    /// Imports the same files again, into the scenario on the page.
-    Merge,
+    /// Imports the same files again, to this end.
+    Switch(Aim),
     Accept,
     Cancel,
+}
+
+/// What the import does to the scenario on the page.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Aim {
+    #[default]
+    Replace,
+    /// The files are another account's, so they cannot be added.
+    ReplaceAccount,
+    Add,
+    Remove(usize),
 }
 
 #[derive(Default)]
 enum Stage {
     #[default]
     Choosing,
-    /// The latest progress report.
-    Reading(JsValue),
+    Reading(Progress),
     Asking,
-    /// The worker's reply, and the scenario in it.
-    Done(JsValue, Box<Scenario>),
+    Done(Box<Imported>),
 }
 
 #[derive(Default)]
@@ -56,8 +66,9 @@ pub struct Import {
     files: Vec<JsValue>,
     /// Those of `files` that have been read without fault.
     sound_files: Vec<JsValue>,
-    is_merging: bool,
-    questions: Vec<JsValue>,
+    aim: Aim,
+    is_aim_chosen: bool,
+    questions: Vec<Question>,
     answers: Answers,
     problem: Option<String>,
     job: Option<Job>,
@@ -72,73 +83,120 @@ impl Drop for Job {
     }
 }
 
+fn was_imported(page: &Page) -> bool {
+    let scenario = page.scenario();
+    scenario.imports.is_some() || scenario.resources.iter().any(|it| it.has_samples() && it.exists())
+}
+
+fn is_own_work(page: &Page) -> bool {
+    page.state.document.is_edited || !matches!(*page.state.document.origin, Origin::Welcome | Origin::Example)
+}
+
 impl Import {
-    fn start(&mut self, context: &Context<Import>) {
+    fn start(&mut self, context: &Context<Import>, aim: Aim) {
         let (page, link) = (&context.props().page, context.link().clone());
         let on_reply = Closure::<dyn Fn(JsValue)>::new(move |reply| link.send_message(Message::Reply(reply)));
-        let files = if self.files.is_empty() { JsValue::NULL } else { Array::from_iter(&self.files).into() };
-        let base = if self.is_merging { ruscope_bridge::write(page.scenario()) } else { JsValue::UNDEFINED };
-        let request = host::object(&[("files", files), ("base", base), ("answers", self.answers.to_js())]);
+        let is_example = self.files.is_empty() && aim == Aim::Replace;
+        let files = if is_example { JsValue::NULL } else { Array::from_iter(&self.files).into() };
+        let request = host::object(&[("files", files)]);
+        if let Aim::Add | Aim::Remove(_) = aim {
+            self.answers.forget_account();
+            host::set(&request, "base", &ruscope_bridge::write(page.scenario()));
+        }
+        if let Aim::Remove(index) = aim {
+            host::set(&request, "remove", &Array::of1(&index.into()));
+        }
+        host::set(&request, "answers", &self.answers.to_js());
         self.job = Some(Job(page.host.start_import(&request, on_reply.as_ref().unchecked_ref()), on_reply));
-        (self.stage, self.problem) = (Stage::Reading(JsValue::NULL), None);
+        (self.stage, self.aim, self.problem) = (Stage::Reading(Progress::default()), aim, None);
+        self.questions.clear();
     }
 
     fn add(&mut self, context: &Context<Import>, added: Vec<JsValue>) {
+        let page = &context.props().page;
         if let [file] = &added[..]
             && host::text(file, "name").ends_with(SCENARIO_ENDING)
         {
-            return files::open(&context.props().page, file);
+            return files::open(page, file);
         }
-        self.files.retain(|old| added.iter().all(|new| host::text(new, "name") != host::text(old, "name")));
         self.files.extend(added);
-        (self.is_merging, self.answers) = Default::default();
-        self.start(context);
+        self.answers = Answers::default();
+        let usual = if was_imported(page) { Aim::Add } else { Aim::Replace };
+        self.start(context, if self.is_aim_chosen { self.aim } else { usual });
     }
 
-    fn hear(&mut self, reply: JsValue) {
-        match host::text(&reply, "type").as_str() {
-            "progress" => self.stage = Stage::Reading(reply),
-            "questions" => {
-                (self.stage, self.questions) = (Stage::Asking, host::list(&host::get(&reply, "questions")));
+    fn hear(&mut self, context: &Context<Import>, reply: Reply) {
+        let page = &context.props().page;
+        match reply {
+            Reply::Progress(progress) => self.stage = Stage::Reading(progress),
+            Reply::Questions(asked) => {
+                (self.stage, self.questions) = (Stage::Asking, asked.questions);
                 self.sound_files = self.files.clone();
             }
-            "done" => match ruscope_bridge::read::<Scenario>(&host::get(&reply, "scenario")) {
-                Ok(scenario) => {
-                    (self.stage, self.sound_files) =
-                        (Stage::Done(reply, scenario.into()), self.files.clone());
+            Reply::Done(imported) => {
+                // Prices or settings alone are meant for the scenario on the page.
+                let is_addition = !imported.scenario.resources.iter().any(Resource::has_samples)
+                    && (is_own_work(page) || imported.scenario.account.name.is_none());
+                (self.stage, self.sound_files) = (Stage::Done(imported), self.files.clone());
+                match self.aim {
+                    Aim::Replace if is_addition && !self.is_aim_chosen => self.start(context, Aim::Add),
+                    Aim::Remove(_) => self.accept(page),
+                    _ => {}
                 }
-                Err(error) => self.fail(error.to_string()),
-            },
-            _ if host::get(&reply, "resumable").is_truthy() && !self.questions.is_empty() => {
-                (self.stage, self.problem) = (Stage::Asking, Some(host::text(&reply, "message")));
             }
-            _ => self.fail(host::text(&reply, "message")),
+            Reply::Error(failure) if failure.other_account && self.aim == Aim::Add => {
+                self.start(context, Aim::ReplaceAccount);
+            }
+            Reply::Error(failure) if failure.resumable && !self.questions.is_empty() => {
+                (self.stage, self.problem) = (Stage::Asking, Some(failure.message));
+            }
+            Reply::Error(failure) => {
+                let (kept, problem) = (std::mem::take(&mut self.sound_files), Some(failure.message));
+                *self = Import { problem, files: kept.clone(), sound_files: kept, ..Import::default() };
+            }
         }
-    }
-
-    fn fail(&mut self, message: String) {
-        let kept = std::mem::take(&mut self.sound_files);
-        *self =
-            Import { problem: Some(message), files: kept.clone(), sound_files: kept, ..Import::default() };
     }
 
     fn accept(&mut self, page: &Page) {
-        let Stage::Done(_, mut scenario) = std::mem::take(&mut self.stage) else { return };
-        // No usage export holds these, so the ones entered stay.
-        if scenario.prices == Prices::default() {
-            scenario.prices = page.scenario().prices.clone();
-        }
-        scenario.reservation = page.scenario().reservation.clone();
+        let Import { stage: Stage::Done(imported), aim, .. } = std::mem::take(self) else { return };
+        let (mut scenario, current) = (imported.scenario, page.scenario());
+        let notice = match aim {
+            Aim::Add => "The files were added. Undo takes them out again.",
+            Aim::Remove(_) => "The file was removed. Undo brings it back.",
+            Aim::Replace | Aim::ReplaceAccount => {
+                // No usage export holds these, so the ones entered stay.
+                if scenario.prices == Prices::default() {
+                    scenario.prices = current.prices.clone();
+                }
+                scenario.prices.discount = current.prices.discount;
+                scenario.reservation = current.reservation.clone();
+                "Imported, keeping any discount and reservations entered. Undo brings back the rest."
+            }
+        };
         page.dispatch.emit(Action::Open(scenario.into(), Origin::File));
-        page.dispatch.emit(Action::Reassure(Notice::news(
-            "Imported, keeping any prices and reservations entered. Undo brings back the rest.",
-        )));
+        page.dispatch.emit(Action::Reassure(Notice::news(notice)));
     }
 
     fn take_dropped(context: &Context<Import>) {
         if let Some(files) = &*context.props().dropped {
             context.link().send_message(Message::Add(host::list(files)));
         }
+    }
+
+    /// `first` is the stage's own button.
+    fn buttons(&self, context: &Context<Import>, first: Html) -> Html {
+        let (page, link) = (&context.props().page, context.link());
+        let switch = |label: &'static str, aim| {
+            plain_button(label.into(), "", link.callback(move |_| Message::Switch(aim)))
+        };
+        let other = match self.aim {
+            Aim::Add => switch("Start a new scenario instead", Aim::Replace),
+            Aim::Replace if is_own_work(page) => switch("Join the current scenario instead", Aim::Add),
+            _ => Html::default(),
+        };
+        let more = || group(vec![other, file_button("Add more files", true, link.callback(Message::Add))]);
+        let again = plain_button("Start again".into(), "", link.callback(|_| Message::Cancel));
+        tag("div", "buttons", vec![first, only_if(!self.files.is_empty(), more), again])
     }
 }
 
@@ -161,20 +219,23 @@ impl Component for Import {
     fn update(&mut self, context: &Context<Import>, message: Message) -> bool {
         match message {
             Message::Add(files) => self.add(context, files),
+            Message::Remove(index) => {
+                *self = Import::default();
+                self.start(context, Aim::Remove(index));
+            }
             Message::TryExample => {
                 *self = Import::default();
-                self.start(context);
+                self.start(context, Aim::Replace);
             }
-            Message::Reply(reply) => self.hear(reply),
-            Message::Answer(question, value) => self.answers.set(&question, value),
+            Message::Reply(reply) => self.hear(context, Reply::read(&reply)),
+            Message::Answer(topic, value) => self.answers.set(topic, value),
             Message::Continue => {
                 self.job.iter().for_each(|job| job.0.resume(&self.answers.to_js()));
-                (self.stage, self.problem) = (Stage::Reading(JsValue::NULL), None);
+                (self.stage, self.problem) = (Stage::Reading(Progress::default()), None);
             }
-            Message::Merge => {
-                self.is_merging = true;
-                self.answers.forget_account();
-                self.start(context);
+            Message::Switch(aim) => {
+                self.is_aim_chosen = true;
+                self.start(context, aim);
             }
             Message::Accept => self.accept(&context.props().page),
             Message::Cancel => *self = Import::default(),
@@ -184,104 +245,44 @@ impl Component for Import {
 
     fn view(&self, context: &Context<Import>) -> Html {
         let (page, link) = (&context.props().page, context.link());
-        let sends = |label: &'static str, class, message: fn() -> Message| {
-            plain_button(label.into(), class, link.callback(move |_| message()))
-        };
-        let more = || file_button("Add more files", true, link.callback(Message::Add));
-        let is_own_work = page.state.document.is_edited
-            || !matches!(*page.state.document.origin, Origin::Welcome | Origin::Example);
-        let merge = |class| {
-            only_if(!self.is_merging && !self.files.is_empty(), || {
-                sends("Add to the current scenario", class, || Message::Merge)
-            })
-        };
+        let other_account = only_if(self.aim == Aim::ReplaceAccount, || {
+            hint(
+                "These files are for another account than the current scenario, so they cannot be added to it.",
+            )
+        });
         let body = match &self.stage {
-            Stage::Choosing => group(vec![self.chooser(context), fold(page, "Get your data", queries::view)]),
-            Stage::Reading(report) => {
-                tag("div", "spread", vec![progress(report), sends("Cancel", "", || Message::Cancel)])
+            Stage::Choosing => group(vec![
+                self.chooser(context),
+                fold(page, "Get your data", queries::view),
+                Import::listed(context),
+            ]),
+            Stage::Reading(progress) => {
+                let cancel = plain_button("Cancel".into(), "", link.callback(|_| Message::Cancel));
+                tag("div", "spread", vec![progress.view(), cancel])
             }
             Stage::Asking => {
-                let on_answer = link.callback(|(question, value)| Message::Answer(question, value));
+                let on_answer = link.callback(|(topic, value)| Message::Answer(topic, value));
                 let is_complete = self.questions.iter().all(|question| self.answers.get(question).is_some());
                 let onclick = link.callback(|_| Message::Continue);
                 let next = html! { <button type="button" class="primary" disabled={!is_complete} {onclick}>{"Continue"}</button> };
+                let fields = questions::view(page, &self.questions, &self.answers, &on_answer);
                 group(vec![
-                    section(
-                        "The files do not say",
-                        questions::view(page, &self.questions, &self.answers, &on_answer),
-                    ),
-                    tag(
-                        "div",
-                        "buttons",
-                        vec![
-                            next,
-                            only_if(is_own_work, || merge("")),
-                            more(),
-                            sends("Start again", "", || Message::Cancel),
-                        ],
-                    ),
+                    other_account,
+                    section("The files do not say", fields),
+                    self.buttons(context, next),
                 ])
             }
-            Stage::Done(reply, scenario) => {
-                // Prices or settings alone, and more about what was imported, are meant for the scenario on the page.
-
-                let is_known = |new: &Resource| {
-                    page.scenario().resources.iter().any(|old| old.has_samples() && old.name == new.name)
+            Stage::Done(imported) => {
+                let label = match self.aim {
+                    Aim::Add => "Add to the current scenario",
+                    _ if is_own_work(page) => "Replace the current scenario",
+                    _ => "Use this data",
                 };
-                let is_addition =
-                    scenario.resources.iter().all(|it| !it.has_samples() || is_known(it)) && !self.is_merging;
-                let choices = vec![
-                    sends("Use this data", if is_addition { "" } else { "primary" }, || Message::Accept),
-                    only_if(is_addition || is_own_work, || merge(if is_addition { "primary" } else { "" })),
-                    only_if(!self.files.is_empty(), more),
-                    sends("Start again", "", || Message::Cancel),
-                ];
-                group(vec![understood(reply), tag("div", "buttons", choices)])
+                let accept = plain_button(label.into(), "primary", link.callback(|_| Message::Accept));
+                group(vec![other_account, imported.view(), self.buttons(context, accept)])
             }
         };
         let problem = self.problem.as_ref().map_or(Html::default(), |it| text("p", "refusal", it.clone()));
         html! { <><div role="alert">{problem}</div><div class="stack" aria-live="polite">{body}</div></> }
     }
-}
-
-impl Import {
-    fn chooser(&self, context: &Context<Import>) -> Html {
-        let link = context.link();
-        let onpaste = link.batch_callback(|event: Event| {
-            event.prevent_default();
-            Some(Message::Add(pasted(event.unchecked_ref())?))
-        });
-        let names: Vec<String> = self.files.iter().map(|file| host::text(file, "name")).collect();
-        let kept = only_if(!names.is_empty(), || {
-            let again =
-                plain_button("Go on with these".into(), "small", link.callback(|_| Message::Add(Vec::new())));
-            tag("div", "buttons", vec![hint(format!("Still here: {}.", names.join(", "))), again])
-        });
-        let example =
-            plain_button("Try a synthetic example".into(), "", link.callback(|_| Message::TryExample));
-        let parts = vec![
-            text("b", "", "Drop your Azure exports here"),
-            hint(
-                "Metrics as JSON, Excel or CSV, Log Analytics or Grafana results, account settings and prices. They are read in your browser, and nothing is uploaded.",
-            ),
-            tag(
-                "div",
-                "buttons",
-                vec![file_button("Choose files", true, link.callback(Message::Add)), example],
-            ),
-            html! { <textarea rows="1" aria-label="Paste cells or JSON" placeholder="Or paste cells or JSON here" {onpaste} /> },
-            kept,
-        ];
-        tag("div", "dropzone", parts)
-    }
-}
-
-/// The text on the clipboard as a file, or else the files on it. Spreadsheets also put a picture there.
-fn pasted(event: &ClipboardEvent) -> Option<Vec<JsValue>> {
-    let clipboard = event.clipboard_data()?;
-    let text = clipboard.get_data("text/plain").unwrap_or_default();
-    if text.is_empty() {
-        return Some(Array::from(&clipboard.files()?.into()).to_vec()).filter(|files| !files.is_empty());
-    }
-    Some(vec![web_sys::File::new_with_str_sequence(&Array::of1(&text.into()), "pasted text").ok()?.into()])
 }

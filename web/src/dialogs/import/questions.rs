@@ -1,6 +1,7 @@
 //! The importer's questions, as fields, and the answers given so far.
 
 use js_sys::Object;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::{JsCast, JsValue};
 use yew::prelude::*;
 
@@ -9,24 +10,49 @@ use crate::host;
 use crate::page::Page;
 use crate::widgets::{Entry, FieldProps, Kind, select, tag};
 
-/// The resource or file that a question is about, if any, and its key.
-type Topic = (Option<String>, String);
+#[derive(Deserialize)]
+pub struct Question {
+    key: String,
+    /// The resource or file that it is about, if any.
+    resource: Option<String>,
+    text: String,
+    /// Empty when the answer is a number.
+    choices: Vec<Choice>,
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    value: Answer,
+    label: String,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Answer {
+    Flag(bool),
+    Number(f64),
+    Word(String),
+}
+
+/// A question's resource and key.
+pub type Topic = (Option<String>, String);
 
 #[derive(Default)]
-pub struct Answers(Vec<(Topic, JsValue)>);
+pub struct Answers(Vec<(Topic, Answer)>);
 
-fn topic(question: &JsValue) -> Topic {
-    (host::get(question, "resource").as_string(), host::text(question, "key"))
+impl Question {
+    fn topic(&self) -> Topic {
+        (self.resource.clone(), self.key.clone())
+    }
 }
 
 impl Answers {
-    pub fn get(&self, question: &JsValue) -> Option<&JsValue> {
-        let topic = topic(question);
+    pub fn get(&self, question: &Question) -> Option<&Answer> {
+        let topic = question.topic();
         self.0.iter().find(|answer| answer.0 == topic).map(|answer| &answer.1)
     }
 
-    pub fn set(&mut self, question: &JsValue, value: Option<JsValue>) {
-        let topic = topic(question);
+    pub fn set(&mut self, topic: Topic, value: Option<Answer>) {
         self.0.retain(|answer| answer.0 != topic);
         self.0.extend(value.map(|value| (topic, value)));
     }
@@ -41,6 +67,7 @@ impl Answers {
         let resources: JsValue = Object::<JsValue>::create(JsValue::NULL.unchecked_ref()).into();
         let general = host::object(&[("resources", resources.clone())]);
         for ((resource, key), value) in &self.0 {
+            let value = &ruscope_bridge::write(value);
             let Some(name) = resource else {
                 host::set(&general, key, value);
                 continue;
@@ -56,30 +83,31 @@ impl Answers {
 
 pub fn view(
     page: &Page,
-    questions: &[JsValue],
+    questions: &[Question],
     answers: &Answers,
-    on_answer: &Callback<(JsValue, Option<JsValue>)>,
+    on_answer: &Callback<(Topic, Option<Answer>)>,
 ) -> Vec<Html> {
-    let field = |question: &JsValue| {
-        let (label, given) = (AttrValue::from(host::text(question, "text")), answers.get(question));
-        let (choices, asked) = (host::list(&host::get(question, "choices")), question.clone());
+    let field = |question: &Question| {
+        let (label, given) = (AttrValue::from(question.text.clone()), answers.get(question));
+        let (choices, asked) = (&question.choices, question.topic());
         let on_answer = on_answer.reform(move |value| (asked.clone(), value));
         if !choices.is_empty() {
-            let names = choices.iter().map(|choice| host::text(choice, "label").into()).collect();
-            let values: Vec<JsValue> = choices.iter().map(|choice| host::get(choice, "value")).collect();
+            let names = choices.iter().map(|choice| choice.label.clone().into()).collect();
+            let values: Vec<Answer> = choices.iter().map(|choice| choice.value.clone()).collect();
             let chosen = values.iter().position(|value| Some(value) == given);
             return select(label, names, chosen, on_answer.reform(move |at: usize| values.get(at).cloned()));
         }
-        let kind = if matches!(&*topic(question).1, "rus" | "partitions" | "stepSeconds") {
+        let kind = if matches!(question.key.as_str(), "rus" | "partitions" | "stepSeconds") {
             Kind::Whole
         } else {
             Kind::Decimal
         };
         let on_entry = Callback::from(move |entry: Entry| {
-            on_answer.emit(entry.number().map(JsValue::from));
+            on_answer.emit(entry.number().map(Answer::Number));
             Ok(())
         });
-        let value = given.and_then(JsValue::as_f64).map_or(Entry::Empty, Entry::Number);
+        let value =
+            if let Some(Answer::Number(number)) = given { Entry::Number(*number) } else { Entry::Empty };
         show(FieldProps {
             page: page.clone(),
             label,

@@ -1,39 +1,100 @@
-//! What the worker reports, as markup.
+//! What the importer's worker reports, and its markup.
 
+use ruscope::Scenario;
+use ruscope_bridge::read;
+use serde::Deserialize;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
+use super::questions::Question;
 use crate::host;
 use crate::widgets::{hint, only_if, section, tag, text};
 
-pub fn progress(report: &JsValue) -> Html {
-    let [loaded, total] =
-        ["loaded", "total"].map(|key| host::get(report, key).as_f64().map(crate::locale::plain));
-    html! { <label class="progress">{"Reading "}{host::text(report, "file")}<progress value={loaded} max={total} /></label> }
+pub enum Reply {
+    Progress(Progress),
+    Questions(Questions),
+    Done(Box<Imported>),
+    Error(Failure),
 }
 
-pub fn understood(reply: &JsValue) -> Html {
-    let file = |entry: &JsValue| {
-        let title = vec![
-            text("b", "", host::text(entry, "file")),
-            format!(": {}", host::text(entry, "format")).into(),
-        ];
-        let lines = host::text(entry, "summary").split("; ").map(|line| hint(line.to_owned())).collect();
-        tag("li", "", vec![tag("p", "", title), lines])
-    };
-    let note = |entry: &JsValue| {
-        let file = host::get(entry, "file").as_string().map_or(String::new(), |file| file + ": ");
-        text("li", "", file + &host::text(entry, "text"))
-    };
-    let each = |key, item: &dyn Fn(&JsValue) -> Html| {
-        host::list(&host::get(reply, key)).iter().map(item).collect::<Vec<_>>()
-    };
-    let notes = each("notes", &note);
-    section(
-        "What was understood",
-        vec![
-            tag("ul", "remedies", each("understood", &file)),
-            only_if(!notes.is_empty(), || tag("ul", "notes", notes)),
-        ],
-    )
+#[derive(Default, Deserialize)]
+pub struct Progress {
+    file: String,
+    loaded: Option<f64>,
+    total: Option<f64>,
+}
+
+#[derive(Deserialize)]
+pub struct Questions {
+    pub questions: Vec<Question>,
+}
+
+#[derive(Deserialize)]
+pub struct Imported {
+    pub scenario: Scenario,
+    notes: Vec<Note>,
+    understood: Vec<Understood>,
+}
+
+#[derive(Deserialize)]
+struct Note {
+    text: String,
+    file: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Understood {
+    file: String,
+    format: String,
+    summary: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Failure {
+    pub message: String,
+    /// Whether other answers can still be given.
+    pub resumable: bool,
+    pub other_account: bool,
+}
+
+impl Reply {
+    /// Serde's own tagged enums would hold a second copy of every sample.
+    pub fn read(reply: &JsValue) -> Reply {
+        let read = match host::text(reply, "type").as_str() {
+            "progress" => read(reply).map(Reply::Progress),
+            "questions" => read(reply).map(Reply::Questions),
+            "done" => read(reply).map(Reply::Done),
+            _ => read(reply).map(Reply::Error),
+        };
+        read.unwrap_or_else(|error| {
+            Reply::Error(Failure { message: error.to_string(), ..Failure::default() })
+        })
+    }
+}
+
+impl Progress {
+    pub fn view(&self) -> Html {
+        let [loaded, total] = [self.loaded, self.total].map(|bytes| bytes.map(crate::locale::plain));
+        html! { <label class="progress">{"Reading "}{&self.file}<progress value={loaded} max={total} /></label> }
+    }
+}
+
+impl Imported {
+    pub fn view(&self) -> Html {
+        let file = |it: &Understood| tag("li", "", vec![described(&it.file, &it.format, &it.summary)]);
+        let note = |it: &Note| {
+            let file = it.file.as_ref().map_or(String::new(), |file| format!("{file}: "));
+            text("li", "", file + &it.text)
+        };
+        let notes = || tag("ul", "notes", self.notes.iter().map(note).collect());
+        let files = tag("ul", "remedies", self.understood.iter().map(file).collect());
+        section("What was understood", vec![files, only_if(!self.notes.is_empty(), notes)])
+    }
+}
+
+/// A file's name and format, over a line for each thing that it holds.
+pub fn described(name: &str, format: &str, summary: &str) -> Html {
+    let title = tag("p", "", vec![text("b", "", name.to_owned()), format!(": {format}").into()]);
+    tag("div", "", vec![title, summary.split("; ").map(|line| hint(line.to_owned())).collect()])
 }
