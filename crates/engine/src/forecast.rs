@@ -74,6 +74,11 @@ pub struct Raise {
     pub date: Option<Time>,
     pub from_rus: Rus,
     pub to_rus: Rus,
+    /// What is stored then.
+    pub storage_gb: f64,
+    /// What `toRus` holds, and what an idle hour bills at it.
+    pub storage_limit_gb: f64,
+    pub floor_rus: Option<Rus>,
     /// What the owner may then set.
     pub lowest_rus: Rus,
     /// What the raise adds to the resource's throughput each month, before any reservation.
@@ -261,6 +266,9 @@ impl Future<'_> {
             date,
             from_rus: from.rus,
             to_rus: to,
+            storage_gb: storage.to_f64(),
+            storage_limit_gb: minimum::storage_limit(Setting { rus: to, ..from }).to_f64(),
+            floor_rus: Setting { rus: to, ..from }.idle_level(),
             lowest_rus,
             monthly_increase: after - before,
             monthly_saving_if_lowered: after - lowered,
