@@ -6,8 +6,9 @@ import { openDB } from "idb";
 /**
  * @typedef {{ resources: object[] }} Scenario
  * @typedef {({ workload?: object, observed?: object[] } | null)[]} Samples One entry for each resource.
+ * @typedef {{ imports?: object, deleted?: object[] }} Archive
  * @typedef {{ id: string, revision: number, label: string, savedAt: number, edited: boolean, scenario: Scenario }} Slot
- * @typedef {{ scenario: Scenario, samples?: Samples, label: string, fresh: boolean, edited: boolean }} Work
+ * @typedef {{ scenario: Scenario, samples?: Samples, archive?: Archive, label: string, fresh: boolean, edited: boolean }} Work
  */
 
 const TAB_KEY = "ruscope.slot";
@@ -21,6 +22,9 @@ export class SavedWork {
   /** @type {Samples} Kept apart from the slot, so that a keystroke does not rewrite megabytes. */
   #samples = [];
   #samplesAreStored = false;
+  /** @type {Archive} Likewise, and apart from the samples, which an edit can change. */
+  #archive = {};
+  #archiveIsStored = false;
   /** Whether another open tab had the slot first. */
   #isGuest = false;
   #releaseSlot = () => {};
@@ -52,7 +56,7 @@ export class SavedWork {
     return this.#inTurn(async (database) => {
       const transaction = database.transaction(["slots", "samples"], "readwrite");
       const deletions = ["slots", "samples"].map((store) => transaction.objectStore(store).delete(id));
-      await Promise.all([...deletions, transaction.done]);
+      await Promise.all([...deletions, transaction.objectStore("samples").delete(archiveKey(id)), transaction.done]);
       if (this.#slot?.id === id) this.#slot = undefined;
     });
   }
@@ -63,6 +67,7 @@ export class SavedWork {
     this.#queue = this.#queue.then(() => {
       if (work.fresh) this.#slot = undefined;
       if (work.samples) [this.#samples, this.#samplesAreStored] = [work.samples, false];
+      if (work.archive) [this.#archive, this.#archiveIsStored] = [work.archive, false];
     });
     return this.#inTurn((database) => this.#write(database, work));
   }
@@ -73,7 +78,8 @@ export class SavedWork {
    */
   async #write(database, { scenario, label, edited }) {
     const known = this.#slot;
-    if (known && this.#samplesAreStored && JSON.stringify(known.scenario) === JSON.stringify(scenario)) return;
+    const partsAreStored = this.#samplesAreStored && this.#archiveIsStored;
+    if (known && partsAreStored && JSON.stringify(known.scenario) === JSON.stringify(scenario)) return;
 
     const transaction = database.transaction(["slots", "samples"], "readwrite");
     const [slots, samples] = [transaction.objectStore("slots"), transaction.objectStore("samples")];
@@ -85,10 +91,11 @@ export class SavedWork {
       if (!isOurs) {
         const unedited = newestFirst(await slots.getAll()).filter((slot) => !slot.edited);
         for (const { id } of unedited.slice(UNEDITED_SLOTS_KEPT)) {
-          await Promise.all([slots.delete(id), samples.delete(id)]);
+          await Promise.all([slots.delete(id), samples.delete(id), samples.delete(archiveKey(id))]);
         }
       }
       if (!isOurs || !this.#samplesAreStored) await samples.put(this.#samples, place.id);
+      if (!isOurs || !this.#archiveIsStored) await samples.put(this.#archive, archiveKey(place.id));
       const slot = { ...place, label, scenario, savedAt: Date.now() };
       await slots.put(slot);
       return slot;
@@ -104,25 +111,23 @@ export class SavedWork {
    */
   async #enter(database, id) {
     const transaction = database.transaction(["slots", "samples"]);
-    /** @type {[Slot | undefined, Samples | undefined]} */
-    const [slot, samples = []] = await Promise.all([
+    /** @type {[Slot | undefined, Samples | undefined, Archive | undefined]} */
+    const [slot, samples = [], archive = {}] = await Promise.all([
       transaction.objectStore("slots").get(id),
       transaction.objectStore("samples").get(id),
+      transaction.objectStore("samples").get(archiveKey(id)),
     ]);
     if (!slot) throw new Error("That scenario is no longer saved in this browser.");
-    this.#samples = samples;
+    [this.#samples, this.#archive] = [samples, archive];
     await this.#occupy(slot);
-    const resources = slot.scenario.resources.map((resource, at) => {
-      const present = Object.entries(samples[at] ?? {}).filter(([, value]) => value);
-      return { ...resource, ...Object.fromEntries(present) };
-    });
-    return { ...slot.scenario, resources };
+    const resources = slot.scenario.resources.map((resource, at) => ({ ...resource, ...present(samples[at] ?? {}) }));
+    return { ...slot.scenario, ...present(archive), resources };
   }
 
   /** @param {Slot} slot */
   async #occupy(slot) {
     const isMove = slot.id !== this.#slot?.id;
-    [this.#slot, this.#samplesAreStored] = [slot, true];
+    [this.#slot, this.#samplesAreStored, this.#archiveIsStored] = [slot, true, true];
     if (!isMove) return;
     setTabSlot(slot.id);
     this.#releaseSlot();
@@ -150,6 +155,16 @@ export class SavedWork {
     this.#queue = result.catch(() => {});
     return result;
   }
+}
+
+/** @param {string} id */
+function archiveKey(id) {
+  return `${id}/archive`;
+}
+
+/** @param {object} parts */
+function present(parts) {
+  return Object.fromEntries(Object.entries(parts).filter(([, value]) => value));
 }
 
 function connect() {

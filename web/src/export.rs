@@ -1,12 +1,11 @@
 //! Results as files: charts, tables and the scenario itself.
 
-use ruscope::Money;
-use ruscope::share::Disclosure;
+use ruscope::{Money, Scenario};
 use ruscope_charts::{Canvas, Chart, Theme, standalone};
 
 use crate::headline::price_date;
 use crate::host;
-use crate::locale::known_refusals;
+use crate::locale::known_throttling;
 use crate::page::Page;
 
 /// How a saved scenario's name ends.
@@ -27,8 +26,8 @@ pub fn chart(page: &Page, chart: &Chart, canvas: Canvas, is_png: bool) {
     }
 }
 
-pub fn scenario(page: &Page, disclosure: Disclosure) {
-    let json = host::json(&ruscope_bridge::write(&page.scenario().disclosing(disclosure)));
+pub fn scenario(page: &Page, scenario: &Scenario) {
+    let json = host::json(&ruscope_bridge::write(scenario));
     page.host.download(&["scenario", SCENARIO_ENDING].concat(), "application/json", &json);
 }
 
@@ -59,21 +58,32 @@ pub fn comparison(page: &Page) {
     let Ok(comparison) = page.calculator().compare(page.options().advice) else { return };
     let currency = &page.report().currency;
     let (cost, saving) = (format!("Throughput a month ({currency})"), format!("Saving a month ({currency})"));
-    let headings =
-        ["Container", "Mode", "RU/s", &cost, "Refused share", "Advised mode", "Advised RU/s", &saving];
+    let headings = [
+        "Container",
+        "Mode",
+        "RU/s",
+        &cost,
+        "Throttled share",
+        "Advised mode",
+        "Advised RU/s",
+        &saving,
+        "Throttled share after",
+        "Action",
+    ];
     let row = |row: &ruscope::advice::Row| {
+        let certainty = page.report().resources[row.resource].refusal_certainty;
+        let throttled = |share| number(known_throttling(certainty, share));
         vec![
             as_text(&page.locale.say(&row.name)),
             row.today.mode.name().into(),
             row.today.rus.0.to_string(),
             number(row.monthly_throughput.map(Money::to_f64)),
-            number(known_refusals(
-                page.report().resources[row.resource].refusal_certainty,
-                row.refused_share,
-            )),
+            throttled(row.refused_share),
             row.advised.mode.name().into(),
             row.advised.rus.0.to_string(),
             number(Some(row.monthly_saving.to_f64())),
+            throttled(row.advised_refused_share),
+            as_text(&page.locale.say(&row.action)),
         ]
     };
     download(page, "advice.csv", &headings.map(String::from), &mut comparison.rows.iter().map(row));

@@ -2,6 +2,7 @@
 
 use ruscope::advice::NextStepKind;
 use ruscope::billing::Severity;
+use ruscope::reserve::Settings;
 use ruscope::scenario::Resource;
 use ruscope::{Certainty, Mode, Money};
 use yew::prelude::*;
@@ -9,6 +10,7 @@ use yew::prelude::*;
 use crate::form::account::region_name;
 use crate::locale::capitalised;
 use crate::page::Page;
+use crate::state::{Dialog, Options};
 use crate::views::View;
 use crate::widgets::{button, group, held, notes, only_if, tag, text};
 
@@ -25,7 +27,11 @@ pub fn view(page: &Page) -> Html {
         .then(|| group(vec![only_if(!page.is_embed, || next_step(page)), notes(page, &mut warnings)]));
     let class = if is_stale { "headline stale" } else { "headline" };
     let headline = html! { <h2 {class} data-testid="headline" aria-live="polite" aria-atomic="true"><strong>{figure}</strong>{rest}</h2> };
-    let basis = if is_stale { staleness(page) } else { text("p", "breakdown", breakdown(page)) };
+    let basis = if is_stale {
+        staleness(page)
+    } else {
+        tag("p", "breakdown", vec![range(page), breakdown(page).into()])
+    };
     group(vec![
         headline,
         tag("div", if is_stale { "summary stale" } else { "summary" }, vec![basis, held(advice)]),
@@ -94,6 +100,13 @@ fn parts(page: &Page) -> (String, String) {
     (figure + " a month", basis + &against_manual)
 }
 
+fn range(page: &Page) -> Html {
+    let range = page.report().monthly_range.and_then(|range| page.locale.money_range(range));
+    range.map_or(Html::default(), |range| {
+        group(vec![text("b", "", format!("The data allows {range}")), " · ".into()])
+    })
+}
+
 fn breakdown(page: &Page) -> String {
     let (report, locale) = (page.report(), &page.locale);
     let cost = &report.monthly;
@@ -131,16 +144,24 @@ fn staleness(page: &Page) -> Html {
 fn next_step(page: &Page) -> Html {
     let Ok(comparison) = page.calculator().compare(page.options().advice) else { return Html::default() };
     let step = comparison.next_step;
-    let view = match step.kind {
-        NextStepKind::Diagnose => View::Partitions,
-        NextStepKind::Reserve => View::Reserve,
-        NextStepKind::Change | NextStepKind::Keep | NextStepKind::Export => View::Compare,
+    let (class, show): (_, fn(&mut Options)) = match step.kind {
+        NextStepKind::Change | NextStepKind::Keep => ("next-step", |it| it.view = View::Compare),
+        NextStepKind::Diagnose => {
+            ("next-step caution", |it| (it.view, it.zoom, it.region) = (View::Partitions, None, None))
+        }
+        // The step is about a year's best size, whatever has been tried in the view since.
+        NextStepKind::Reserve => ("next-step", |it| {
+            (it.view, it.years, it.reserve_for, it.buy) = (View::Reserve, 1, Settings::Advised, None);
+        }),
+        NextStepKind::Export => ("next-step evidence", |it| it.dialog = Some(Dialog::Import)),
     };
-    button(page, page.locale.say_roughly(&step.text), "next-step", move |page| {
+    button(page, page.locale.say_roughly(&step.text), class, move |page| {
         page.choose(move |it| {
-            it.view = view;
-            it.pick(step.resource.unwrap_or(it.resource));
+            show(it);
+            step.resource.into_iter().for_each(|at| it.pick(at));
         });
-        crate::views::reveal(".results");
+        if step.kind != NextStepKind::Export {
+            crate::views::reveal(".results");
+        }
     })
 }

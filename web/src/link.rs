@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
+use ruscope::Scenario;
 use ruscope::share::Disclosure;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
@@ -15,6 +16,11 @@ use crate::page::Page;
 const MOST_SAMPLES: usize = 20_000;
 /// An embed waits for a pause in the typing.
 const PAUSE_MS: u32 = 100;
+
+/// What goes to someone else. The imported files' facts change no figure, and may be megabytes.
+pub fn shared(scenario: &Scenario, disclosure: Disclosure) -> Scenario {
+    Scenario { imports: None, ..scenario.disclosing(disclosure) }
+}
 
 pub enum Link {
     Pending,
@@ -76,7 +82,7 @@ impl Linked {
             self.link = Link::TooLarge;
             return;
         };
-        let scenario = ruscope_bridge::write(&whole.disclosing(*disclosure));
+        let scenario = ruscope_bridge::write(&shared(&whole, *disclosure));
         let (link, request) = (context.link().clone(), self.request);
         let encoding =
             page.host.encode_link(&scenario, &page.options().view.name(), &attributes::to_js(page.options()));

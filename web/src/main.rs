@@ -12,6 +12,7 @@ mod headline;
 mod host;
 mod link;
 mod locale;
+mod options;
 mod page;
 mod root;
 mod saving;

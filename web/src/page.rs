@@ -65,8 +65,9 @@ impl Context {
         &self.report().resources[self.resource()]
     }
 
-    pub fn region(&self) -> usize {
-        self.options().region.min(self.scenario().account.regions.len() - 1)
+    /// The index of the chosen region or, if none is, `otherwise`.
+    pub fn region(&self, otherwise: usize) -> usize {
+        self.options().region.unwrap_or(otherwise).min(self.scenario().account.regions.len() - 1)
     }
 
     pub fn resource_name(&self, resource: usize) -> String {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use js_sys::Array;
-use ruscope::scenario::{Observed, Trace, Workload};
+use ruscope::scenario::{Imports, Observed, Resource, Trace, Workload};
 use ruscope_bridge::write;
 use wasm_bindgen::JsValue;
 
@@ -14,11 +14,14 @@ use crate::state::Origin;
 
 /// The large parts of a resource, which are stored again only when they change.
 type Samples = (Option<Rc<Trace>>, Rc<[Observed]>);
+/// The large parts of the account, likewise: the imported files' facts and the deleted resources.
+type Archive = (Option<Rc<Imports>>, Vec<Resource>);
 
 #[derive(Default)]
 pub struct Saver {
     origin: Option<Rc<Origin>>,
     samples: Vec<Samples>,
+    archive: Archive,
 }
 
 impl Saver {
@@ -26,6 +29,7 @@ impl Saver {
         let document = &page.state.document;
         let mut scenario = page.scenario().clone();
         scenario.as_of = None;
+        let archive = (scenario.imports.take(), std::mem::take(&mut scenario.deleted));
         let mut samples: Vec<Samples> = Vec::new();
         for resource in &mut scenario.resources {
             samples.push((resource.trace().cloned(), std::mem::take(&mut resource.observed)));
@@ -37,17 +41,19 @@ impl Saver {
             (Origin::Welcome | Origin::Link, false) if is_new => return,
             // Just read from its slot, unless it was reached by undoing.
             (Origin::Storage, false) if is_new && page.state.is_just_opened => {
-                (self.origin, self.samples) = (Some(document.origin.clone()), samples);
+                *self = Saver { origin: Some(document.origin.clone()), samples, archive };
                 return;
             }
             _ => {}
         }
         let changed_samples = (is_new || samples != self.samples).then(|| samples.clone());
+        let changed_archive = (is_new || archive != self.archive).then(|| archive.clone());
         let (page, is_edited) = (page.clone(), document.is_edited || *document.origin == Origin::File);
         let hand_over = move || {
             page.watch(page.host.save(&object(&[
                 ("scenario", write(&scenario)),
                 ("samples", changed_samples.map_or(JsValue::UNDEFINED, |samples| stored(&samples))),
+                ("archive", changed_archive.map_or(JsValue::UNDEFINED, |archive| archived(&archive))),
                 ("label", label(&page).into()),
                 ("fresh", is_new.into()),
                 ("edited", is_edited.into()),
@@ -55,7 +61,7 @@ impl Saver {
         };
         // In a task of its own, so that packing samples does not hold up the drawing. Timeouts keep their order.
         Timeout::new(0, hand_over).forget();
-        (self.origin, self.samples) = (Some(document.origin.clone()), samples);
+        *self = Saver { origin: Some(document.origin.clone()), samples, archive };
     }
 }
 
@@ -65,6 +71,13 @@ fn stored(samples: &[Samples]) -> JsValue {
         object(&[("workload", write(&trace.clone().map(Workload::Trace))), ("observed", observed)])
     };
     samples.iter().map(entry).collect::<Array>().into()
+}
+
+fn archived((imports, deleted): &Archive) -> JsValue {
+    object(&[
+        ("imports", write(imports)),
+        ("deleted", if deleted.is_empty() { JsValue::NULL } else { write(deleted) }),
+    ])
 }
 
 fn label(page: &Page) -> String {

@@ -1,14 +1,14 @@
 //! What the user has entered and chosen, with its history. No browser types.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use ruscope::advice::{AdviceOptions, BulkLoadOptions, Shell, Step};
-use ruscope::reserve::Settings;
+use ruscope::advice::AdviceOptions;
+use ruscope::billing::PastBill;
 use ruscope::scenario::Resource;
-use ruscope::share::Disclosure;
-use ruscope::{Calculator, Error, Mode, Report, Rus, Scenario, Setting, Time};
-use ruscope_charts::Span;
+use ruscope::{Calculator, Error, Mode, Report, Scenario, Time};
 
+pub use crate::options::{Dialog, Options};
 use crate::views::View;
 
 const UNDO_STEPS: usize = 200;
@@ -59,41 +59,7 @@ pub enum Origin {
 pub struct Priced {
     pub calculator: Calculator,
     pub report: Report,
-}
-
-/// What is being looked at and asked, which is no part of the scenario and is not undone.
-#[derive(Clone)]
-pub struct Options {
-    pub view: View,
-    pub dialog: Option<Dialog>,
-    pub resource: usize,
-    pub region: usize,
-    pub zoom: Option<Span>,
-    pub local_time: bool,
-    pub shell: Shell,
-    pub advice: AdviceOptions,
-    pub years: u32,
-    pub reserve_for: Settings,
-    pub buy: Option<Rus>,
-    pub months: u32,
-    pub target_mode: Option<Mode>,
-    pub target_rus: Option<Rus>,
-    pub bulk_load: BulkLoadOptions,
-    /// A column of the comparison table, and whether it descends.
-    pub sort: Option<(usize, bool)>,
-    pub disclosure: Disclosure,
-    /// Each resource's setting before the account was tried as serverless.
-    pub provisioned: Vec<Setting>,
-    /// The commands for the advice just applied, until the next edit.
-    pub applied: Option<Rc<[Step]>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialog {
-    Examples,
-    Import,
-    Share,
-    Export,
+    past: OnceCell<Option<PastBill>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -121,44 +87,22 @@ pub enum Action {
     Redo,
 }
 
-impl Default for Options {
-    fn default() -> Options {
-        Options {
-            view: View::Bill,
-            dialog: None,
-            resource: 0,
-            region: 0,
-            zoom: None,
-            local_time: false,
-            shell: Shell::Bash,
-            advice: AdviceOptions::default(),
-            years: 1,
-            reserve_for: Settings::Advised,
-            buy: None,
-            months: 24,
-            target_mode: None,
-            target_rus: None,
-            bulk_load: BulkLoadOptions::default(),
-            sort: None,
-            disclosure: Disclosure::default(),
-            applied: None,
-            provisioned: Vec::new(),
-        }
-    }
-}
-
-impl Options {
-    /// A change planned for one resource is not meant for the next.
-    pub fn pick(&mut self, resource: usize) {
-        if resource != self.resource {
-            (self.resource, self.target_mode, self.target_rus) = (resource, None, None);
-        }
-    }
-}
-
 impl Priced {
     fn of(calculator: Calculator) -> Rc<Priced> {
-        Rc::new(Priced { report: calculator.evaluate(), calculator })
+        Rc::new(Priced { report: calculator.evaluate(), calculator, past: OnceCell::new() })
+    }
+
+    /// Worked out once, and only if it is looked at.
+    pub fn as_it_was(&self) -> Option<&PastBill> {
+        self.past.get_or_init(|| self.calculator.as_it_was().ok().flatten()).as_ref()
+    }
+
+    /// The resource that the next step names, if it is throttled.
+    fn throttled(&self, advice: AdviceOptions) -> Option<usize> {
+        let comparison = self.calculator.compare(advice).ok()?;
+        let is_throttled =
+            |&at: &usize| comparison.rows.iter().any(|row| row.resource == at && row.throttled);
+        comparison.next_step.resource.filter(is_throttled)
     }
 }
 
@@ -215,6 +159,9 @@ impl State {
             Action::Settle => self.last_edit.clear(),
             Action::Undo => self.travel(|state| (&mut state.past, &mut state.future)),
             Action::Redo => self.travel(|state| (&mut state.future, &mut state.past)),
+        }
+        if self.options.view == View::Partitions && !self.options.is_picked {
+            self.options.pick(self.priced.throttled(self.options.advice).unwrap_or(self.options.resource));
         }
     }
 
@@ -310,6 +257,8 @@ impl Notice {
 
 #[cfg(test)]
 mod tests {
+    use ruscope::Rus;
+
     use super::*;
     use crate::examples;
 

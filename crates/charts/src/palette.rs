@@ -17,7 +17,7 @@ pub enum Concept {
     Multiplier,
     Refused,
     Reservation,
-    /// The second of two things compared: manual, or three years.
+    /// The second of two things compared: manual, or the other term.
     Alternative,
     Storage,
     Limit,

@@ -40,13 +40,13 @@ impl Chart {
         stops
     }
 
-    /// Over a run of cells, each series gives its highest.
+    /// Over a run of cells, each series gives its highest. At a step, it gives the new value.
     pub fn readout(&self, (x, length): (f64, f64)) -> Readout {
         let value = |series: &crate::Series| match &series.data {
             Data::Cells(cells) => cells.extremes(x, x + length).map(|(_, high)| high),
             Data::Points(points) => points
                 .iter()
-                .find(|point| point.0 == x)
+                .rfind(|point| point.0 == x)
                 .map(|point| if series.mark == Mark::Bar { x } else { point.1 }),
         };
         Readout { x, length, values: self.series.iter().map(value).collect() }

@@ -15,7 +15,9 @@ pub fn view(page: &Page) -> Html {
     let opening = page.clone();
     let open = Callback::from(move |files: Vec<JsValue>| open(&opening, &files[0]));
     let scenario = vec![
-        button(page, "Save the scenario", "primary", |page| export::scenario(page, Disclosure::ALL)),
+        button(page, "Save the scenario", "primary", |page| {
+            export::scenario(page, &page.scenario().disclosing(Disclosure::ALL))
+        }),
         file_button("Open a scenario file", false, open),
     ];
     let results = vec![
@@ -26,7 +28,9 @@ pub fn view(page: &Page) -> Html {
         section(
             "Scenario",
             vec![
-                hint("Everything on the page, with imported data, names and prices, as JSON."),
+                hint(
+                    "The scenario as JSON, with its names and prices, and all that was read from imported files.",
+                ),
                 tag("div", "buttons", scenario),
             ],
         ),

@@ -6,7 +6,7 @@ use crate::embed::attributes;
 use crate::export;
 use crate::form::Form;
 use crate::host;
-use crate::link::{Link, Linked};
+use crate::link::{Link, Linked, shared};
 use crate::page::Page;
 use crate::widgets::{button, code, group, hint, only_if, section, tag, text};
 
@@ -20,18 +20,26 @@ pub fn view(page: &Page) -> Html {
     group(vec![
         form.check(names, disclosure.names, |it, is_on| it.disclosure.names = is_on),
         form.check(prices, disclosure.prices, |it, is_on| it.disclosure.prices = is_on),
+        only_if(page.scenario().imports.is_some(), || {
+            hint(
+                "The load and settings that came from your files are shared. The files, and their names, are not.",
+            )
+        }),
         html! { <Linked page={page.clone()} {disclosure} content={snippets as fn(&Page, &Link) -> Html} /> },
     ])
 }
 
 fn snippets(page: &Page, link: &Link) -> Html {
-    let save =
-        || button(page, "Save the scenario", "", |page| export::scenario(page, page.options().disclosure));
+    let save = || {
+        button(page, "Save the scenario", "", |page| {
+            export::scenario(page, &shared(page.scenario(), page.options().disclosure))
+        })
+    };
     let (fragment, scenario, is_reduced) = match link {
         Link::Pending => return hint("Making the link…"),
         Link::Ready { fragment, scenario, is_reduced } => (fragment, scenario, *is_reduced),
         Link::TooLarge => {
-            let why = "This scenario has too much data for a link that gives the same bill. Send a file instead. It holds only what is ticked above.";
+            let why = "This scenario has too much data for a link that gives the same bill. Send a file instead. It has names and prices only as ticked above.";
             return group(vec![text("p", "flag", why), save()]);
         }
     };
@@ -50,7 +58,7 @@ fn snippets(page: &Page, link: &Link) -> Html {
         "<iframe title=\"RU Scope\" width=\"100%\" height=\"760\" src=\"{site}embed.html#{fragment}\"></iframe>"
     );
     let readme = format!("[![Cosmos DB throughput](chart.svg)]({app}#{fragment})");
-    let reduced = "The samples were reduced to one peak an hour to fit. The bill is the same, but refusals may be overstated. The scenario file has every sample.";
+    let reduced = "The samples were reduced to one peak an hour to fit. The bill is the same, but throttling may be overstated. The scenario file has every sample.";
     tag(
         "div",
         "stack snippets",

@@ -8,10 +8,10 @@ use ruscope::scenario::{Account, Api, BackupPolicy, Region, Reservation};
 use ruscope::{Rus, Scenario, Time};
 use yew::prelude::*;
 
-use super::resource::whole;
+use super::resource::{figure, whole};
 use super::{Choices, Form};
 use crate::page::Page;
-use crate::widgets::{Kind, group, only_if, refusal, tag};
+use crate::widgets::{Kind, group, hint, only_if, refusal, tag};
 
 pub const TERMS: Choices<u32> = &[(1, "1 year"), (3, "3 years")];
 const APIS: Choices<Api> = &[
@@ -25,6 +25,7 @@ const BACKUPS: Choices<BackupPolicy> = &[
     (BackupPolicy::Periodic, "Periodic"),
     (BackupPolicy::Continuous7Days, "Continuous, 7 days"),
     (BackupPolicy::Continuous30Days, "Continuous, 30 days"),
+    (BackupPolicy::Continuous35Days, "Continuous, 35 days"),
 ];
 /// What Add region offers first.
 const COMMON_REGIONS: [&str; 4] = ["westus2", "eastus2", "northeurope", "westeurope"];
@@ -53,13 +54,18 @@ pub fn regions(page: &Page) -> Html {
         let label = if at == 0 { "Region".into() } else { format!("Region {}", at + 1) };
         let replace = move |it: &mut Scenario, choice: usize| it.edit_region(at, Some(&offered[choice].0));
         let zones = form.within("", move |it| it.account.regions.get_mut(at));
+        let planned = only_if(region.planned, || hint("Planned: the data has no load for it."));
         let extras = vec![
             zones.check(("Availability zones", ""), region.zone_redundant, |it, is_on| {
                 it.zone_redundant = is_on
             }),
             only_if(regions.len() > 1, || form.button("Remove", move |it| it.edit_region(at, None))),
         ];
-        group(vec![form.list(&label, names, Some(chosen), Rc::new(replace)), tag("div", "spread", extras)])
+        group(vec![
+            form.list(&label, names, Some(chosen), Rc::new(replace)),
+            planned,
+            tag("div", "spread", extras),
+        ])
     };
     let next = COMMON_REGIONS
         .into_iter()
@@ -119,11 +125,33 @@ pub fn more(page: &Page) -> Html {
         ])
     });
     let burst = ("Burst capacity", "Small partitions spend saved idle RU on short spikes.");
+    let limit = ("Throughput limit (RU/s)", "Azure refuses a change that takes the account past it.");
     let trial = ("Azure free account", "400 RU/s and 25 GB in its first year.");
     group(vec![
         dynamic_scaling(page),
         form.check(burst, account.burst, |it, is_on| it.burst = is_on),
         form.check(trial, account.azure_free_account, |it, is_on| it.azure_free_account = is_on),
+        only_if(account.azure_free_account, || {
+            let until = (account.azure_free_account_until.map(|time| time.0 as f64), "in a year");
+            form.optional(
+                "azureFreeAccountUntil",
+                ("Free until", "As yyyy-mm-dd."),
+                Kind::Date,
+                until,
+                |it, time| {
+                    it.azure_free_account_until = time.map(|time| Time(time as i64));
+                },
+            )
+        }),
+        form.optional(
+            "throughputLimit",
+            limit,
+            Kind::Whole,
+            (figure(account.throughput_limit), "none"),
+            |it, rus| {
+                it.throughput_limit = rus.map(whole);
+            },
+        ),
         form.select("API", APIS, account.api, |it, api| it.api = api),
         backup.select("Backup", BACKUPS, policy.policy, |it, policy| it.policy = policy),
         periodic,

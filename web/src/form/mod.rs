@@ -4,6 +4,7 @@ pub mod account;
 mod operations;
 mod prices;
 pub mod resource;
+mod schedule;
 pub mod workload;
 
 use std::rc::Rc;
@@ -44,6 +45,7 @@ pub fn sidebar(page: &Page) -> Html {
             vec![
                 resource::mode(page),
                 resource::setting(&form, chosen),
+                schedule::view(&form, chosen),
                 resource::existence(&form, chosen),
                 form.fold_for(View::Change, "History and partitions", &["existing"], resource::existing),
             ],
@@ -55,7 +57,11 @@ pub fn sidebar(page: &Page) -> Html {
             "",
             vec![
                 form.fold("Name and kind", &["name", "database", "sharedContainers"], resource::identity),
-                scenario.fold("More about the account", &["account.backup", "account.name"], account::more),
+                scenario.fold(
+                    "More about the account",
+                    &["account.backup", "account.name", "account.throughputLimit", "account.azure"],
+                    account::more,
+                ),
                 scenario.fold("Reservations held", &["reservation"], account::reservations),
                 scenario.fold("Prices and currency", &["prices"], prices::view),
                 resource::add_button(page),

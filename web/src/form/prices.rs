@@ -41,7 +41,7 @@ pub fn view(page: &Page) -> Html {
             },
         ),
         exchange,
-        region_picker(page, "Rates for"),
+        region_picker(page, "Rates for", page.region(0)),
         hint("Type over any rate, in that currency and before the discount."),
         Meter::ALL.into_iter().map(|meter| rate(&form, prices, meter)).collect(),
     ])
@@ -49,7 +49,7 @@ pub fn view(page: &Page) -> Html {
 
 fn rate(form: &Form<Prices>, prices: &Prices, meter: Meter) -> Html {
     let page = form.page();
-    let name = canonical(&page.scenario().account.regions[page.region()].name);
+    let name = canonical(&page.scenario().account.regions[page.region(0)].name);
     let position =
         move |prices: &Prices, name: &str| prices.regions.iter().position(|it| canonical(&it.name) == name);
     let at = position(prices, &name);
@@ -61,7 +61,7 @@ fn rate(form: &Form<Prices>, prices: &Prices, meter: Meter) -> Html {
         });
         it.regions[at].set(meter, entry.number());
     };
-    let in_force = page.calculator().rate(page.region(), meter);
+    let in_force = page.calculator().rate(page.region(0), meter);
     let about = if in_force.is_some_and(|rate| rate.estimated) {
         "An estimate: this rate is not listed."
     } else {

@@ -85,6 +85,11 @@ pub fn setting(form: &Form<Resource>, resource: &Resource) -> Html {
             ]);
         }
     };
+    if let Some(field) = super::schedule::higher_setting(form, resource, words.0) {
+        return field;
+    }
+    let words =
+        if resource.schedule.is_some() { (words.0, "A value typed here ends the schedule.") } else { words };
     let rus = resource.setting().rus.0 as f64;
     form.number("rus", words, Kind::Whole, rus, |it, rus| {
         it.try_setting(Setting { mode: it.mode, rus: whole(rus) })

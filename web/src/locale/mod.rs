@@ -6,7 +6,7 @@ use std::cell::RefCell;
 
 use js_sys::{Array, Date, Function, Intl, JSON};
 pub use read::{Notation, read_list, read_number};
-use ruscope::{Certainty, Money, Phrase, Rus, Setting, Value};
+use ruscope::{Certainty, Money, Phrase, Rus, Setting, Time, Value};
 use ruscope_charts::{Labels, Unit};
 use wasm_bindgen::{JsCast, JsValue};
 
@@ -64,8 +64,8 @@ pub fn plain(value: f64) -> String {
     crate::host::json(&value.into()).as_string().unwrap_or_default()
 }
 
-/// Data that can hide refusals is never said to have none.
-pub fn known_refusals(certainty: Certainty, share: Option<f64>) -> Option<f64> {
+/// Data that can hide throttling is never said to have none.
+pub fn known_throttling(certainty: Certainty, share: Option<f64>) -> Option<f64> {
     share.filter(|&share| share > 0.0 || certainty != Certainty::AtLeast)
 }
 
@@ -150,7 +150,22 @@ impl Locale {
         amount.map_or("unknown".into(), |amount| self.money(amount))
     }
 
-    /// `at most $12`.
+    /// `at most $12`, or `unknown`.
+    pub fn qualified_money(&self, certainty: Certainty, amount: Option<Money>) -> String {
+        amount.map_or("unknown".into(), |amount| self.qualified(certainty, &self.money(amount)))
+    }
+
+    /// `$12 to $15`, unless the ends read the same.
+    pub fn money_range(&self, [least, most]: [Money; 2]) -> Option<String> {
+        let (least, most) = (self.rough_money(least), self.rough_money(most));
+        (least != most).then(|| format!("{least} to {most}"))
+    }
+
+    pub fn date(&self, time: Time) -> String {
+        self.figure(&Value::Date(time))
+    }
+
+    /// `at most 12`.
     pub fn qualified(&self, certainty: Certainty, figure: &str) -> String {
         let word = match certainty {
             Certainty::Exact => "",
@@ -161,8 +176,8 @@ impl Locale {
         [word, figure].concat()
     }
 
-    pub fn refused(&self, certainty: Certainty, share: Option<f64>) -> String {
-        match known_refusals(certainty, share) {
+    pub fn throttled(&self, certainty: Certainty, share: Option<f64>) -> String {
+        match known_throttling(certainty, share) {
             Some(share) if share > 0.0 => self.qualified(certainty, &self.share(share)),
             Some(share) => self.share(share),
             None => "unknown".into(),

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use ruscope::billing::{Line, LineKind, ObservedCheck};
 use ruscope::rules::bill::HOURS_PER_MONTH;
 use ruscope::scenario::Pattern;
-use ruscope::{Certainty, Time, say};
+use ruscope::{Time, say};
 use ruscope_charts::{Chart, Labels, Unit, figures};
 use yew::prelude::*;
 
-use super::{abridged, clock_choice, controls, in_app, item, region_picker, whose};
+use super::{abridged, clock_choice, controls, in_app, item, past, region_picker, whose};
 use crate::form::account::region_name;
 use crate::page::Page;
 use crate::state::{Action, DRAG};
@@ -27,7 +27,8 @@ pub fn view(page: &Page) -> Vec<Html> {
     let noted =
         |page: &Page, range: std::ops::Range<usize>| notes(page, &mut page.report().notes[range].iter());
     vec![
-        controls(page, vec![region_picker(page, "Region shown"), clock_choice(page)]),
+        in_app(page, || vec![past::view(page)]),
+        controls(page, vec![region_picker(page, "Region shown", page.region(0)), clock_choice(page)]),
         scaling_curve(page),
         report.monthly_low.map_or(Html::default(), |low| {
             let low = page.locale.money(low);
@@ -39,7 +40,7 @@ pub fn view(page: &Page) -> Vec<Html> {
         in_app(page, || {
             vec![
                 figure(page, figures::meter_units(report)),
-                section("The bill for a month", vec![invoice(page)]),
+                section("The bill for a month from now on", vec![invoice(page)]),
             ]
         }),
         dearest_hours(page),
@@ -51,10 +52,10 @@ pub fn view(page: &Page) -> Vec<Html> {
 }
 
 fn curve_chart(page: &Page) -> Option<Chart> {
-    let curve = page.calculator().curve(page.resource(), page.region())?;
+    let curve = page.calculator().curve(page.resource(), page.region(0))?;
     let regions = &page.scenario().account.regions;
     let place = if regions.len() > 1 {
-        format!(" in {}", region_name(&regions[page.region()].name))
+        format!(" in {}", region_name(&regions[page.region(0)].name))
     } else {
         String::new()
     };
@@ -106,8 +107,7 @@ fn observed(page: &Page, check: &ObservedCheck) -> Html {
 
 fn line(page: &Page, at: usize) -> Html {
     let (locale, Line { label, quantity, monthly, certainty, .. }) = (&page.locale, &page.report().lines[at]);
-    let sum =
-        locale.qualified(monthly.map_or(Certainty::Exact, |_| *certainty), &locale.known_money(*monthly));
+    let sum = locale.qualified_money(*certainty, *monthly);
     let period = match page.report().lines[at].kind {
         LineKind::Throughput | LineKind::Covered => locale.say(&say!(" in {} hour(s)", page.report().hours)),
         _ => String::new(),
@@ -127,7 +127,7 @@ fn invoice(page: &Page) -> Html {
         locale.number(report.meter_units, 1),
         locale.number(report.hours as f64, 0),
     );
-    let total = item("Total".into(), period, locale.known_money(report.monthly.total));
+    let total = item("Total".into(), period, locale.qualified_money(report.certainty, report.monthly.total));
 
     tag("div", "items", vec![lines, tag("div", "total", vec![total])])
 }

@@ -1,7 +1,7 @@
 //! The lowest setting allowed, and what a change of setting or mode leaves behind.
 
 use ruscope::advice::{ChangeOptions, Floor, Plan, Route};
-use ruscope::limits::{Cause, Limits, MinimumTerm};
+use ruscope::limits::{Cause, Limits};
 use ruscope::{Error, Mode, Rus};
 use ruscope_charts::figures;
 use yew::prelude::*;
@@ -11,14 +11,14 @@ use crate::form::Form;
 use crate::form::resource::{PROVISIONED, figure as number, whole};
 use crate::page::Page;
 use crate::widgets::{
-    Kind, cells, figure, fold, folded_working, group, hint, last_good, only_if, reason, section, source,
-    stat, stats, steps, table, tag,
+    Kind, cells, figure, fold, folded_working, group, hint, last_good, only_if, reason, section, stat, stats,
+    steps, table, tag,
 };
 
 pub fn view(page: &Page) -> Vec<Html> {
     let at = page.resource();
     let live = page.scenario().resources[at].live_setting().mode;
-    let (Ok(limits), false) = (page.calculator().limits(at), live == Mode::Serverless) else {
+    let (Ok(limits), false) = (page.calculator().live_limits(at), live == Mode::Serverless) else {
         return vec![answer(
             "Serverless has no setting to change. Compare shows what a provisioned mode would cost.",
         )];
@@ -54,14 +54,18 @@ pub fn view(page: &Page) -> Vec<Html> {
 
 fn lowest(page: &Page, limits: &Limits, mode: Mode) -> Html {
     let locale = &page.locale;
-    let (terms, rus, what) = match mode {
-        Mode::Manual => (&limits.manual_terms, limits.lowest_manual_rus, "Manual RU/s"),
-        _ => (&limits.autoscale_terms, limits.lowest_autoscale_max, "The max"),
+    let terms = if mode == Mode::Manual { &limits.manual_terms } else { &limits.autoscale_terms };
+    let minimum = |label, lowest: Rus, sure: Rus| match sure > lowest {
+        true => {
+            stat(label, locale.rus(sure), format!("for sure, and perhaps as low as {}", locale.rus(lowest)))
+        }
+        false => stat(label, locale.rus(lowest), ""),
     };
-    let cause = |term: &MinimumTerm| {
-        group(vec![(locale.sentence(&term.reason.text) + " ").into(), source(term.reason.rule)])
-    };
-    let sentence = format!("{}{what} cannot go below {}. ", whose(page), locale.rus(rus));
+    let resource = &page.scenario().resources[page.resource()];
+    let starting_point = only_if(resource.is_being_tried(), || {
+        let (live, tried) = (locale.setting(resource.live_setting()), locale.setting(resource.setting()));
+        hint(format!("These limits are for {live}, which is in Azure. The rest of the page prices {tried}."))
+    });
     let other = if mode == Mode::Manual {
         "Switching to autoscale starts at"
     } else {
@@ -70,15 +74,12 @@ fn lowest(page: &Page, limits: &Limits, mode: Mode) -> Html {
     let is_historic = terms.iter().any(|term| term.binds && term.cause == Cause::History);
     let way_out = "Nothing resets this. To go lower, use the other mode's minimum, or copy the data to a new container.";
     group(vec![
-        tag(
-            "p",
-            "answer",
-            vec![sentence.into(), terms.iter().filter(|term| term.binds).take(1).map(cause).collect()],
-        ),
-        only_if(is_historic && rus >= page.resource_report().rus.unwrap_or_default(), || hint(way_out)),
+        tag("p", "answer", vec![whose(page).into(), reason(page, &limits.summary)]),
+        only_if(is_historic, || hint(way_out)),
+        starting_point,
         stats(vec![
-            stat("Lowest autoscale max", locale.rus(limits.lowest_autoscale_max), ""),
-            stat("Lowest manual", locale.rus(limits.lowest_manual_rus), ""),
+            minimum("Lowest autoscale max", limits.lowest_autoscale_max, limits.sure_autoscale_max),
+            minimum("Lowest manual", limits.lowest_manual_rus, limits.sure_manual_rus),
             stat("Instant up to", locale.rus(limits.instant_max_rus), "more needs a split"),
             stat(other, locale.rus(limits.rus_after_switch), ""),
         ]),
@@ -160,8 +161,8 @@ fn side_by_side(page: &Page, routes: &[(String, &Route)]) -> Html {
         row("Partitions and their key space", &layout),
         row("Each partition serves", &|route| locale.number(route.budget_rus, 0) + " RU/s"),
         row("Usable by even load", &|route| locale.number(route.usable_rus, 0) + " RU/s"),
-        row("Your load refused", &|route| {
-            locale.refused(page.resource_report().refusal_certainty, route.refused_share)
+        row("Your load throttled", &|route| {
+            locale.throttled(page.resource_report().refusal_certainty, route.refused_share)
         }),
         row("Throughput a month", &|route| locale.known_money(route.monthly_throughput)),
         row("Lowest max afterwards", &|route| floor(page, route.floor, Mode::Autoscale)),

@@ -1,7 +1,7 @@
 //! Each mode at its best setting, and what to change.
 
-use ruscope::advice::{Change, ModeComparison, ModeKind, ModeOffer, ModeOption};
-use ruscope::{Certainty, Error, Mode, Rus};
+use ruscope::advice::{Change, Comparison, ModeComparison, ModeKind, ModeOffer, ModeOption, NextStepKind};
+use ruscope::{Error, Mode, Rus};
 use ruscope_charts::figures;
 use yew::prelude::*;
 
@@ -9,7 +9,8 @@ use super::{answer, charts, controls, fleet, in_app, whose};
 use crate::form::Form;
 use crate::page::Page;
 use crate::widgets::{
-    Kind, button, figure, fold, group, hint, last_good, only_if, reason, refusal, section, steps, tag, text,
+    Kind, badge, button, figure, fold, folded_working, group, hint, last_good, only_if, reason, refusal,
+    section, steps, tag, text,
 };
 
 const APPLIED: &str = "Make your changes in Azure";
@@ -30,19 +31,21 @@ pub fn view(page: &Page) -> Vec<Html> {
 
 fn advice(page: &Page) -> Html {
     let Ok(comparison) = page.calculator().compare(page.options().advice) else { return Html::default() };
-    let words = page.locale.say_roughly(&comparison.next_step.text) + ".";
-    let is_fleet = comparison.rows.len() > 1;
-    let apply = only_if(!comparison.change.is_empty() && !page.is_readonly, || {
-        apply_button(
-            page,
-            if is_fleet { "Apply all" } else { "Apply the advice" },
-            "primary",
-            &comparison.change,
-        )
+    let (step, is_fleet) = (&comparison.next_step, comparison.rows.len() > 1);
+    let apply = step.change.as_ref().filter(|_| !page.is_readonly).map_or(Html::default(), |change| {
+        apply_button(page, if is_fleet { "Apply all" } else { "Apply the advice" }, "primary", change)
     });
+    let lead = tag("div", "spread lead", vec![answer(page.locale.say_roughly(&step.text)), apply]);
+    group(vec![lead, if is_fleet { fleet::table(page, comparison) } else { caveats(page, &comparison) }])
+}
+
+/// What the only resource's row says and the next step does not.
+fn caveats(page: &Page, comparison: &Comparison) -> Html {
+    let (row, step) = (&comparison.rows[0], &comparison.next_step);
+    let has_risks = !row.risks.is_empty() && step.change.is_none();
     group(vec![
-        tag("div", "spread", vec![answer(words), apply]),
-        only_if(is_fleet, || fleet::table(page, comparison)),
+        only_if(has_risks, || text("p", "flag", page.locale.say_roughly(&row.action))),
+        only_if(step.kind != NextStepKind::Export, || fleet::lack(row)),
     ])
 }
 
@@ -52,20 +55,9 @@ pub fn apply_button(page: &Page, label: &'static str, class: &'static str, chang
 }
 
 fn options(page: &Page, modes: &ModeComparison) -> Html {
-    // On a tie, what needs the least change.
-    let rank = |option: &ModeOption| {
-        // A lower bound proves nothing.
-        let offer = option.offer.as_ref().filter(|offer| offer.certainty != Certainty::AtLeast)?;
-        Some((
-            offer.monthly_total,
-            offer.monthly_throughput,
-            offer.change.dynamic_scaling.is_some(),
-            !offer.change.is_empty(),
-        ))
-    };
-    let cheapest = modes.options.iter().filter_map(rank).min();
     let card = |option: &ModeOption| {
-        let is_cheapest = cheapest.is_some() && rank(option) == cheapest;
+        let is_advised = option.offer.as_ref().is_some_and(|offer| offer.advised);
+        let has_risks = option.offer.as_ref().is_some_and(|offer| !offer.risks.is_empty());
         let name = match option.kind {
             ModeKind::Manual => "Manual",
             ModeKind::ClassicAutoscale => "Classic autoscale",
@@ -74,15 +66,19 @@ fn options(page: &Page, modes: &ModeComparison) -> Html {
         };
         let parts = vec![
             text("b", "", name),
-            only_if(is_cheapest, || text("span", "badge", "Cheapest")),
+            only_if(is_advised, || badge("badge", "Advised")),
             option.offer.as_ref().map_or(text("p", "figure absent", "Not available"), |it| offer(page, it)),
-            tag("p", "hint", vec![reason(page, &option.remark)]),
+            tag("p", if has_risks { "hint risky" } else { "hint" }, vec![reason(page, &option.remark)]),
+            option
+                .offer
+                .as_ref()
+                .map_or(Html::default(), |offer| folded_working(page, offer.working.clone())),
             option.offer.as_ref().map_or(Html::default(), |offer| match offer.change.is_empty() {
                 true => text("p", "current", "Your setting"),
                 false => only_if(!page.is_readonly, || apply_button(page, "Apply", "", &offer.change)),
             }),
         ];
-        tag("li", if is_cheapest { "option best" } else { "option" }, parts)
+        tag("li", if is_advised { "option best" } else { "option" }, parts)
     };
     let title = text("h3", "", whose(page) + "Each mode at its best setting");
     tag("section", "", vec![title, tag("ul", "options", modes.options.iter().map(card).collect())])
@@ -94,6 +90,8 @@ fn offer(page: &Page, offer: &ModeOffer) -> Html {
         tag("div", "", vec![text("dt", "", name.to_owned()), text("dd", "", value)])
     };
     let is_provisioned = offer.setting.mode != Mode::Serverless;
+    let via =
+        offer.change.settings.iter().find(|it| it.resource == page.resource()).and_then(|it| it.via_rus);
     let facts = vec![
         only_if(is_provisioned, || {
             fact(
@@ -101,6 +99,7 @@ fn offer(page: &Page, offer: &ModeOffer) -> Html {
                 locale.rus(offer.setting.rus),
             )
         }),
+        via.map_or(Html::default(), |rus| fact("Going through", locale.rus(rus))),
         offer.rus_with_headroom.map_or(Html::default(), |rus| fact("With the margins", locale.rus(rus))),
         only_if(is_provisioned, || {
             let is_summed = page.scenario().account.regions.len() > 1;
@@ -109,7 +108,7 @@ fn offer(page: &Page, offer: &ModeOffer) -> Html {
                 locale.rus(offer.peak_billed_rus),
             )
         }),
-        fact("Refused", locale.refused(page.resource_report().refusal_certainty, offer.refused_share)),
+        fact("Throttled", locale.throttled(page.resource_report().refusal_certainty, offer.refused_share)),
         fact("Whole bill", locale.rough_money(offer.monthly_total)),
         only_if(offer.reserve_rus > Rus(0), || {
             let name = format!("Reserving {}", locale.number(offer.reserve_rus.0 as f64, 0));
@@ -128,7 +127,7 @@ fn margins(page: &Page, error: Option<&Error>) -> Html {
     let (form, advice) =
         (Form::of_options(page, error).within("", |it| Some(&mut it.advice)), page.options().advice);
     let headroom = ("Headroom (%)", "Demand is raised by this first.");
-    let budget = ("Refusals allowed (%)", "Of the RU in any hour.");
+    let budget = ("Throttling allowed (%)", "Of the RU in any hour.");
     let inputs = vec![
         form.amount("headroom", headroom, Kind::Percent, advice.headroom, |it, share| it.headroom = share),
         form.amount("refusalBudget", budget, Kind::Percent, advice.refusal_budget, |it, share| {
@@ -144,7 +143,7 @@ fn margins(page: &Page, error: Option<&Error>) -> Html {
 
 /// The commands for what has been applied here or, before that, for the advice.
 fn commands(page: &Page) -> Html {
-    let pending = ruscope::advice::Change::pending(page.scenario());
+    let pending = Change::pending(page.scenario());
     // A resource that is only planned keeps no record of its setting before the change.
     if let Some(list) = page.options().applied.as_ref().filter(|_| pending.is_empty()) {
         return section(APPLIED, vec![steps(page, list)]);
@@ -168,7 +167,7 @@ fn curves(page: &Page, modes: &ModeComparison) -> Html {
     let now = page.resource_report().rus;
     charts(vec![
         only_if(!modes.sweep.is_empty(), || {
-            let sweeps = [figures::cost_by_setting, figures::refusals_by_setting];
+            let sweeps = [figures::cost_by_setting, figures::throttling_by_setting];
             sweeps.into_iter().map(|chart| figure(page, chart(&modes.sweep, now))).collect()
         }),
         modes.break_even.as_ref().map_or(Html::default(), |it| figure(page, figures::break_even(it))),

@@ -3,14 +3,22 @@
 use std::cmp::Ordering;
 
 use ruscope::Money;
-use ruscope::advice::{Comparison, Row};
+use ruscope::advice::{Action, Comparison, Row};
 use yew::prelude::*;
 
+use super::compare::apply_button;
 use crate::page::Page;
-use crate::widgets::{self, button, cells, group, hint, only_if, tag};
+use crate::widgets::{self, badge, button, group, hint, only_if, tag, text};
 
-const HEADINGS: [&str; 6] =
-    ["Container", "Action", "Saving a month", "Setting", "Throughput a month", "Refused"];
+const HEADINGS: [&str; 7] = [
+    "Container",
+    "Action",
+    "Saving a month",
+    "Setting",
+    "Throughput a month",
+    "Throttled now",
+    "Throttled after",
+];
 const ROWS_SHOWN: usize = 50;
 
 pub fn table(page: &Page, mut comparison: Comparison) -> Html {
@@ -25,10 +33,17 @@ pub fn table(page: &Page, mut comparison: Comparison) -> Html {
         let saving = locale.money(comparison.dynamic_scaling_saving);
         hint(format!("Turning on dynamic scaling for the account comes first, and saves {saving} a month."))
     });
+    let saving = comparison.monthly_saving;
+    let (sum, outcome) = if saving < Money::ZERO { (-saving, "more") } else { (saving, "saved") };
+    // Otherwise the button is beside the next step.
+    let is_apart =
+        comparison.next_step.change.is_none() && !comparison.change.is_empty() && !page.is_readonly;
+    let apply =
+        only_if(is_apart, || apply_button(page, "Apply the table's changes", "small", &comparison.change));
     let total = format!(
-        "Together: {} a month saved, leaving a bill of {}. Each saving counts the free tier and reservations once.",
-        locale.money(comparison.monthly_saving),
-        locale.known_money(comparison.monthly_after),
+        "Together: {} a month {outcome}, leaving a bill of {}. Each saving counts the free tier and reservations once.",
+        locale.money(sum),
+        locale.qualified_money(comparison.certainty_after, comparison.monthly_after),
     );
     let export = only_if(!page.is_embed, || button(page, "Export CSV", "small", crate::export::comparison));
     let rows = super::abridged(page, count, ROWS_SHOWN, move |page, range| {
@@ -40,7 +55,11 @@ pub fn table(page: &Page, mut comparison: Comparison) -> Html {
             comparison.rows[range].iter().map(|it| row(page, it)).collect(),
         )
     });
-    group(vec![dynamic, tag("div", "fleet", vec![rows]), tag("div", "spread", vec![hint(total), export])])
+    group(vec![
+        dynamic,
+        tag("div", "fleet", vec![rows]),
+        tag("div", "spread", vec![hint(total), tag("div", "buttons", vec![apply, export])]),
+    ])
 }
 
 fn order(page: &Page, column: usize, a: &Row, b: &Row) -> Ordering {
@@ -50,7 +69,8 @@ fn order(page: &Page, column: usize, a: &Row, b: &Row) -> Ordering {
         2 => a.monthly_saving.cmp(&b.monthly_saving),
         3 => a.today.rus.cmp(&b.today.rus),
         4 => a.monthly_throughput.cmp(&b.monthly_throughput),
-        _ => a.refused_share.partial_cmp(&b.refused_share).unwrap_or(Ordering::Equal),
+        5 => a.refused_share.partial_cmp(&b.refused_share).unwrap_or(Ordering::Equal),
+        _ => a.advised_refused_share.partial_cmp(&b.advised_refused_share).unwrap_or(Ordering::Equal),
     }
 }
 
@@ -64,16 +84,36 @@ fn heading(page: &Page, column: usize, name: &str) -> Html {
 fn row(page: &Page, row: &Row) -> Vec<Html> {
     let (locale, at) = (&page.locale, row.resource);
     let name = button(page, locale.say(&row.name), "link", move |page| page.choose(move |it| it.pick(at)));
-    let refused = locale.refused(page.report().resources[at].refusal_certainty, row.refused_share);
-    let resource = &page.scenario().resources[at];
-    let is_pending = row.advised == row.today && !row.throttled && resource.is_being_tried();
-    let mut figures = cells([
-        if is_pending { "Changed here, not yet in Azure".into() } else { locale.say(&row.action) },
-        locale.money(row.monthly_saving),
-        locale.setting(row.today),
-        locale.known_money(row.monthly_throughput),
-        if row.throttled { "⚠ ".to_owned() + &refused } else { refused },
-    ]);
-    figures.insert(0, name);
-    figures
+    let throttled = |share| locale.throttled(page.report().resources[at].refusal_certainty, share);
+    let now = throttled(row.refused_share);
+    vec![
+        name,
+        action(page, row),
+        locale.money(row.monthly_saving).into(),
+        locale.setting(row.today).into(),
+        locale.known_money(row.monthly_throughput).into(),
+        if row.throttled { text("b", "risky", "⚠ ".to_owned() + &now) } else { now.into() },
+        throttled(row.advised_refused_share).into(),
+    ]
+}
+
+fn action(page: &Page, row: &Row) -> Html {
+    let kind = match row.kind {
+        Action::Change | Action::Keep => Html::default(),
+        Action::Pending => badge("badge plain", "Pending"),
+        Action::Export => badge("badge plain", "Needs data"),
+        Action::Diagnose => badge("badge caution", "Diagnose"),
+        Action::RaiseLimit => badge("badge caution", "Blocked"),
+    };
+    group(vec![
+        kind,
+        only_if(row.unused, || badge("badge caution", "Unused")),
+        only_if(!row.risks.is_empty(), || badge("badge caution", "Risk")),
+        page.locale.say(&row.action).into(),
+        only_if(row.kind != Action::Export, || lack(row)),
+    ])
+}
+
+pub fn lack(row: &Row) -> Html {
+    only_if(row.lacks.is_some(), || hint("More data could show a further saving: see the notes in Bill."))
 }

@@ -6,6 +6,7 @@ mod change;
 mod compare;
 mod fleet;
 mod partitions;
+mod past;
 mod reserve;
 mod storage;
 
@@ -110,11 +111,11 @@ pub fn reveal(selector: &'static str) {
     Timeout::new(0, move || _ = scroll()).forget();
 }
 
-pub fn region_picker(page: &Page, label: &'static str) -> Html {
+pub fn region_picker(page: &Page, label: &'static str, shown: usize) -> Html {
     let regions = &page.scenario().account.regions;
     only_if(regions.len() > 1, || {
         let names = regions.iter().map(|region| region_name(&region.name)).collect();
-        Form::of_options(page, None).list(label, names, Some(page.region()), Rc::new(|it, at| it.region = at))
+        Form::of_options(page, None).list(label, names, Some(shown), Rc::new(|it, at| it.region = Some(at)))
     })
 }
 

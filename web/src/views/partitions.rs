@@ -1,8 +1,7 @@
-//! Why requests are refused, partition by partition, and what would help.
+//! Why requests are throttled, partition by partition, and what would help.
 
 use ruscope::Time;
-use ruscope::advice::{Diagnosis, PartitionRow, Remedy, SpikeRange, Verdict, Window};
-use ruscope::scenario::Measure;
+use ruscope::advice::{Diagnosis, PartitionRow, Remedy, RemedyKind, SpikeRange, Verdict, Window};
 use ruscope_charts::figures;
 use yew::prelude::*;
 
@@ -10,10 +9,11 @@ use super::compare::apply_button;
 use super::{abridged, clock_choice, controls, in_app, region_picker, whose};
 use crate::page::Page;
 use crate::widgets::{
-    cells, figure, fold, group, hint, only_if, reason, refusal, section, stat, stats, steps, table, tag, text,
+    badge, cells, figure, fold, folded_working, group, hint, only_if, reason, refusal, section, stat, stats,
+    steps, table, tag, text,
 };
 
-/// The busiest partitions are the ones drawn.
+/// The worst partitions are the ones drawn.
 const ROWS_DRAWN: usize = 24;
 const ROWS_LISTED: usize = 8;
 
@@ -40,11 +40,13 @@ pub fn view(page: &Page) -> Vec<Html> {
     } else {
         "Drag across a chart to diagnose a shorter window."
     };
-    let rows = busiest(page, &diagnosis);
+    let region = page.region(diagnosis.worst_row.map_or(0, |at| diagnosis.rows[at].region));
+    let rows = rows_in(page, &diagnosis, region);
     vec![
-        controls(page, vec![region_picker(page, "Region shown"), clock_choice(page)]),
+        controls(page, vec![region_picker(page, "Region shown", region), clock_choice(page)]),
         tag("p", class, vec![whose(page).into(), reason(page, &diagnosis.summary)]),
         figures_of(page, &diagnosis),
+        folded_working(page, diagnosis.working.clone()),
         only_if(!rows.is_empty(), || heat_map(page, &diagnosis, &rows)),
         diagnosis.spike.map_or(Html::default(), |range| spike(page, range)),
         in_app(page, || {
@@ -53,8 +55,12 @@ pub fn view(page: &Page) -> Vec<Html> {
                     group(vec![figure(page, figures::normalized(&diagnosis)), hint(scope)])
                 }),
                 only_if(!diagnosis.remedies.is_empty(), || {
-                    let list =
-                        tag("ul", "remedies", diagnosis.remedies.iter().map(|it| remedy(page, it)).collect());
+                    let those = |helps| diagnosis.remedies.iter().filter(move |it| it.helps == helps);
+                    let list = tag(
+                        "ul",
+                        "remedies",
+                        those(true).chain(those(false)).map(|it| remedy(page, it)).collect(),
+                    );
                     section("What would help", vec![list])
                 }),
                 only_if(!rows.is_empty(), || section("Each partition", vec![listing(page, &rows)])),
@@ -63,19 +69,18 @@ pub fn view(page: &Page) -> Vec<Html> {
     ]
 }
 
-/// The chosen region's rows, the busiest first.
-fn busiest<'a>(page: &Page, diagnosis: &'a Diagnosis) -> Vec<(String, &'a PartitionRow)> {
-    let mut rows: Vec<(String, &PartitionRow)> = Vec::new();
-    for row in diagnosis.rows.iter().filter(|row| row.region == page.region()) {
-        let at = rows.partition_point(|(_, other)| other.peak_rus >= row.peak_rus);
-        rows.insert(at, (page.locale.say(&row.label), row));
-    }
-    rows
+/// A region's rows, in the engine's order: the worst first.
+fn rows_in<'a>(page: &Page, diagnosis: &'a Diagnosis, region: usize) -> Vec<(String, &'a PartitionRow)> {
+    diagnosis
+        .rows
+        .iter()
+        .filter(|row| row.region == region)
+        .map(|row| (page.locale.say(&row.label), row))
+        .collect()
 }
 
 fn heat_map(page: &Page, diagnosis: &Diagnosis, rows: &[(String, &PartitionRow)]) -> Html {
-    let cut =
-        only_if(rows.len() > ROWS_DRAWN, || hint(format!("The busiest {ROWS_DRAWN} of {}.", rows.len())));
+    let cut = only_if(rows.len() > ROWS_DRAWN, || hint(format!("The worst {ROWS_DRAWN} of {}.", rows.len())));
     group(vec![figure(page, figures::heat_map(diagnosis, &rows[..rows.len().min(ROWS_DRAWN)])), cut])
 }
 
@@ -84,18 +89,12 @@ fn figures_of(page: &Page, diagnosis: &Diagnosis) -> Html {
     let known = |label, share: Option<f64>, meaning: &'static str| {
         share.map_or(Html::default(), |share| stat(label, locale.share(share), meaning))
     };
-    let has_means =
-        page.scenario().resources[page.resource()].trace().is_some_and(|it| it.measure == Measure::Mean);
     let certainty = page.resource_report().refusal_certainty;
     let budget = format!("each serves up to {} RU/s", locale.number(diagnosis.budget_rus, 0));
     stats(vec![
         stat("Physical partitions", locale.number(diagnosis.partitions.into(), 0), budget),
-        known(
-            "Normalized RU consumption",
-            diagnosis.peak_normalized.filter(|_| !has_means),
-            "the busiest partition, at its peak",
-        ),
-        stat("Refused", locale.refused(certainty, diagnosis.refused_share), "of all RU, in the replay"),
+        known("Normalized RU consumption", diagnosis.peak_normalized, "the busiest partition, at its peak"),
+        stat("Throttled", locale.throttled(certainty, diagnosis.refused_share), "of all RU, in the replay"),
         known("429s", diagnosis.throttled_request_share, "of requests, as Azure counted"),
     ])
 }
@@ -122,10 +121,9 @@ fn spike(page: &Page, range: SpikeRange) -> Html {
 fn remedy(page: &Page, remedy: &Remedy) -> Html {
     let (class, mark) = if remedy.helps { ("badge", "Helps") } else { ("badge plain", "Does not help") };
     let list = remedy.steps.clone();
-    let trial = remedy
-        .change
-        .as_ref()
-        .map_or(Html::default(), |change| apply_button(page, "Try it", "small", change));
+    let label = if remedy.kind == RemedyKind::EvenSplit { "Try the even split" } else { "Try it" };
+    let trial =
+        remedy.change.as_ref().map_or(Html::default(), |change| apply_button(page, label, "small", change));
     let parts = vec![
         tag(
             "div",
@@ -134,7 +132,7 @@ fn remedy(page: &Page, remedy: &Remedy) -> Html {
                 tag(
                     "span",
                     "",
-                    vec![text("b", "", page.locale.say(&remedy.name)), " ".into(), text("span", class, mark)],
+                    vec![text("b", "", page.locale.say(&remedy.name)), " ".into(), badge(class, mark)],
                 ),
                 trial,
             ],
@@ -157,10 +155,10 @@ fn listing(page: &Page, rows: &[(String, &PartitionRow)]) -> Html {
                 name.clone(),
                 locale.number(*peak, 0),
                 locale.share(*normalized),
-                locale.refused(page.resource_report().refusal_certainty, Some(*refused)),
+                locale.throttled(page.resource_report().refusal_certainty, Some(*refused)),
             ])
         };
-        let headings = cells(["Partition", "Peak RU/s", "Normalized", "Refused"]);
+        let headings = cells(["Partition", "Peak RU/s", "Normalized", "Throttled"]);
         table("Each partition", headings, figures[range].iter().map(row).collect())
     })
 }

@@ -1,46 +1,38 @@
 //! How much capacity to reserve, and what the commitment risks.
 
-use ruscope::reserve::{ReservationOptions, Settings, Sizing};
-use ruscope::{Error, Mode, Money, Rus, Value, nearest_unit};
+use ruscope::reserve::{ReservationOptions, ReservationVerdict as Verdict, Settings, Sizing};
+use ruscope::{Error, Money, Rus, nearest_unit};
 use ruscope_charts::figures;
 use yew::prelude::*;
 
-use super::{answer, charts, controls, in_app};
+use super::{charts, controls, in_app};
 use crate::form::resource::{figure as number, whole};
 use crate::form::{Form, account};
-use crate::locale::capitalised;
 use crate::page::Page;
-use crate::state::Action;
+use crate::state::{Action, Options};
 use crate::widgets::{
-    FigureProps, Kind, cells, figure, folded_working, group, held, hint, last_good, only_if, reason, section,
-    stat, stats, steps, table, tag, text,
+    FigureProps, Kind, cells, figure, folded_working, group, held, hint, last_good, only_if, section, stat,
+    stats, steps, table, text,
 };
 
-fn request(page: &Page, settings: Settings, buy: Option<Rus>) -> ReservationOptions {
-    ReservationOptions { years: page.options().years, settings, advice: page.options().advice, buy }
-}
-
 pub fn view(page: &Page) -> Vec<Html> {
-    if page.resource_report().mode == Mode::Serverless {
-        return vec![answer(
-            "Serverless cannot be reserved. Compare shows what a provisioned mode would cost.",
-        )];
-    }
-    let chosen = request(page, page.options().reserve_for, page.options().buy);
-    let sizing = page.calculator().size_reservation(chosen);
-    let has_advice = has_advice(page);
+    let Options { years, reserve_for: settings, advice, buy, .. } = *page.options();
+    let chosen = ReservationOptions { years, settings, advice, buy };
+    let size = |options| page.calculator().size_reservation(options);
+    let sizing = size(chosen);
+    let has_other = |sizing: &Sizing| sizing.on_other_settings.is_some();
+    let has_advice = match &sizing {
+        Ok(sizing) if sizing.verdict == Verdict::Serverless && !has_other(sizing) => {
+            return vec![verdict(page, sizing)];
+        }
+        Ok(sizing) => has_other(sizing),
+        // A size that is half typed must not take a control away.
+        Err(_) => size(ReservationOptions { buy: None, ..chosen }).as_ref().is_ok_and(has_other),
+    };
     vec![
         inputs(page, has_advice, sizing.as_ref().err()),
-        last_good(sizing.as_ref().ok().map(|sizing| results(page, chosen, has_advice, sizing))),
+        last_good(sizing.as_ref().ok().map(|sizing| results(page, chosen, sizing))),
     ]
-}
-
-/// Whether settings should change: now, or once a reservation that is held expires.
-fn has_advice(page: &Page) -> bool {
-    let best =
-        |settings| page.calculator().size_reservation(request(page, settings, None)).ok().map(|it| it.rus);
-    page.calculator().compare(page.options().advice).is_ok_and(|comparison| !comparison.change.is_empty())
-        || (!page.scenario().reservation.is_empty() && best(Settings::Advised) != best(Settings::Today))
 }
 
 fn inputs(page: &Page, has_advice: bool, error: Option<&Error>) -> Html {
@@ -64,50 +56,17 @@ fn term(sizing: &Sizing) -> &'static str {
     if sizing.years == 1 { "a year" } else { "three years" }
 }
 
-fn verdict(page: &Page, chosen: ReservationOptions, has_advice: bool, sizing: &Sizing) -> Html {
-    if let Some(caution) = &sizing.caution {
-        return tag("p", "answer warning", vec![reason(page, caution)]);
-    }
-    let (locale, deal) = (&page.locale, &sizing.commitment);
-    let (size, more) =
-        (locale.number(deal.rus.0 as f64, 0), if sizing.held_rus > Rus(0) { " more" } else { "" });
-    let saving = deal.at_load.first().map_or(Money::ZERO, |today| today.monthly_saving);
-    let is_after_advice = chosen.settings == Settings::Advised && has_advice;
-    let first = if is_after_advice { "First make the changes in Compare. Then " } else { "" };
-    let (term, loses) = (term(sizing), deal.total_saving < Money::ZERO);
-    let sentence = if deal.rus == Rus(0) && sizing.additional_rus == Rus(0) {
-        let reservations = page.scenario().reservation.iter();
-        let expiry =
-            reservations.filter_map(|it| it.expires).filter(|&end| Some(end) > page.scenario().as_of).min();
-        let until = expiry.map_or(String::new(), |end| {
-            format!(" Look again when one expires, on {}.", locale.figure(&Value::Date(end)))
-        });
-        match sizing.held_rus {
-            Rus(0) => "Reserve nothing: no size pays for itself at this load.".into(),
-            _ => format!("Reserve nothing more: what you hold covers all that pays.{until}"),
-        }
-    } else if loses {
-        let (today, loss) = (effect(page, saving), locale.rough_money(-deal.total_saving));
-        format!(
-            "Do not reserve {size}{more} RU/s for {term}: it {today} today, and loses {loss} over the term."
-        )
-    } else if deal.rus != sizing.additional_rus {
-        format!(
-            "{first}reserving {size}{more} RU/s for {term} {}. {} saves the most.",
-            effect(page, saving),
-            locale.rus(sizing.additional_rus)
-        )
-    } else {
-        let saving =
-            locale.qualified(sizing.certainty, &locale.rough_money(sizing.additional_monthly_saving));
-        format!("{first}reserve {size}{more} RU/s for {term} and save {saving} a month.")
-    };
-    text("p", if loses { "answer warning" } else { "answer" }, capitalised(sentence))
+fn verdict(page: &Page, sizing: &Sizing) -> Html {
+    let warns = matches!(sizing.verdict, Verdict::Stranded | Verdict::Loses | Verdict::Wait);
+    text("p", if warns { "answer warning" } else { "answer" }, page.locale.say_roughly(&sizing.summary.text))
 }
 
-fn results(page: &Page, chosen: ReservationOptions, has_advice: bool, sizing: &Sizing) -> Html {
-    // Whoever types a size has decided, whatever the caution.
-    let is_sound = sizing.caution.is_none() || chosen.buy.is_some();
+fn results(page: &Page, chosen: ReservationOptions, sizing: &Sizing) -> Html {
+    if sizing.verdict == Verdict::Serverless {
+        return verdict(page, sizing);
+    }
+    // Whoever types a size has decided, whatever the verdict.
+    let is_sound = !matches!(sizing.verdict, Verdict::Wait | Verdict::Loses) || chosen.buy.is_some();
     let curves = page.calculator().reservation_curves(chosen).ok();
     let buying = |held: Rus| {
         let choose = move |rus| Action::Drag(Box::new(move |it| it.buy = Some(nearest_unit(rus) - held)));
@@ -123,8 +82,8 @@ fn results(page: &Page, chosen: ReservationOptions, has_advice: bool, sizing: &S
     });
     group(vec![
         // A sentence that changed length would move the chart under the pointer.
-        held((!page.state.is_dragging()).then(|| verdict(page, chosen, has_advice, sizing))),
-        sizes(page, chosen, has_advice, sizing),
+        held((!page.state.is_dragging()).then(|| verdict(page, sizing))),
+        sizes(page, chosen.settings, sizing),
         drawn,
         folded_working(page, sizing.working.clone()),
         in_app(page, || {
@@ -140,31 +99,24 @@ fn effect(page: &Page, saving: Money) -> String {
     format!("{word} {} a month", page.locale.rough_money(sum))
 }
 
-fn sizes(page: &Page, chosen: ReservationOptions, has_advice: bool, sizing: &Sizing) -> Html {
+fn sizes(page: &Page, settings: Settings, sizing: &Sizing) -> Html {
     let locale = &page.locale;
-    let best = |label, sizing: &Sizing| {
-        let cost = sizing
-            .monthly_cost
-            .map_or(String::new(), |cost| format!(", leaving {}", locale.rough_money(cost)));
-        stat(label, locale.rus(sizing.rus), effect(page, sizing.monthly_saving) + &cost)
+    let (label, other_label) = match (settings, sizing.on_other_settings) {
+        (Settings::Advised, Some(_)) => ("Best size, after the changes", "On today's settings"),
+        _ => ("Best size", "On the advised settings"),
     };
-    let (label, other) = match chosen.settings {
-        Settings::Advised => ("On today's settings", Settings::Today),
-        Settings::Today => ("On the advised settings", Settings::Advised),
-    };
-    let beside =
-        has_advice.then(|| page.calculator().size_reservation(request(page, other, None)).ok()).flatten();
+    let leaving = sizing.monthly_cost.map_or(String::new(), |cost| {
+        format!(", leaving {}", locale.qualified(sizing.certainty, &locale.rough_money(cost)))
+    });
     let unused = locale.percent(sizing.full_cover_unused_share, 0);
     stats(vec![
-        best(
-            if beside.is_some() && other == Settings::Today {
-                "Best size, after the changes"
-            } else {
-                "Best size"
-            },
-            sizing,
-        ),
-        beside.map_or(Html::default(), |sizing| best(label, &sizing)),
+        stat(label, locale.rus(sizing.rus), effect(page, sizing.monthly_saving) + &leaving),
+        sizing.monthly_saving_after_changes.map_or(Html::default(), |saving| {
+            stat("If you then follow Compare", locale.rus(sizing.commitment.rus), effect(page, saving))
+        }),
+        sizing.on_other_settings.map_or(Html::default(), |other| {
+            stat(other_label, locale.rus(other.rus), effect(page, other.monthly_saving))
+        }),
         stat(
             "Full cover",
             locale.rus(sizing.full_cover_rus),

@@ -1,38 +1,32 @@
-//! When growing data raises a setting, and what that costs.
+//! When growing data or traffic raises a setting, and what that costs.
 
 use std::rc::Rc;
 
-use ruscope::forecast::{Forecast, ForecastOptions, Raise};
-use ruscope::{Money, Value};
-use ruscope_charts::{Labels, Unit, figures};
+use ruscope::forecast::{Forecast, ForecastOptions, Raise, TrafficRaise};
+use ruscope::{Money, Rus, Time};
+use ruscope_charts::figures;
 use yew::prelude::*;
 
-use super::{abridged, answer, charts, controls, in_app, item, whose};
+use super::{abridged, answer, charts, controls, in_app, item};
 use crate::form::{Form, account};
 use crate::page::Page;
-use crate::widgets::{figure, fold, hint, only_if, section, stat, stats, tag, working};
+use crate::state::Options;
+use crate::widgets::{figure, fold, group, hint, only_if, section, stat, stats, tag, working};
 
 const HORIZONS: &[(u32, &str)] = &[(12, "1 year"), (24, "2 years"), (36, "3 years"), (60, "5 years")];
 const RAISES_SHOWN: usize = 8;
 
 pub fn view(page: &Page) -> Vec<Html> {
-    let (months, at) = (page.options().months, page.resource());
-    let Ok(forecast) =
-        page.calculator().forecast(ForecastOptions { months: months + 1, hold_settings: false })
-    else {
-        return Vec::new();
-    };
-    let raises: Rc<[Raise]> = forecast.raises.iter().filter(|raise| raise.resource == at).cloned().collect();
-    let horizon = Form::of_options(page, None)
-        .segments("Look ahead", HORIZONS, months, |it, months| it.months = months);
-    let has_setting = page.resource_report().rus.is_some();
+    let (Options { months, hold_settings, .. }, at) = (page.options(), page.resource());
+    let options = ForecastOptions { months: months + 1, hold_settings: *hold_settings };
+    let Ok(forecast) = page.calculator().forecast(options) else { return Vec::new() };
     vec![
-        in_app(page, || vec![controls(page, vec![horizon, account::traffic_growth(page)])]),
-        answer(whose(page) + &verdict(page, &raises) + &free_tier(page, &forecast)),
+        in_app(page, || vec![inputs(page)]),
+        answer(page.locale.say_roughly(&forecast.summaries[at])),
         in_app(page, || vec![ends(page, &forecast)]),
         charts(vec![
             figure(page, figures::storage_growth(&forecast, at)),
-            only_if(has_setting, || figure(page, figures::staircase(&forecast, at))),
+            only_if(page.resource_report().rus.is_some(), || figure(page, figures::staircase(&forecast, at))),
             in_app(page, || {
                 vec![
                     figure(page, figures::partition_growth(&forecast, at)),
@@ -41,68 +35,29 @@ pub fn view(page: &Page) -> Vec<Html> {
             }),
         ]),
         in_app(page, || {
-            let count = raises.len();
-            let list = move |page: &Page, range: std::ops::Range<usize>| {
-                raises[range].iter().map(|it| raise(page, it)).collect()
-            };
-            vec![only_if(count > 0, || {
-                section(
-                    "Each raise",
-                    vec![tag("div", "items", vec![abridged(page, count, RAISES_SHOWN, list)])],
-                )
-            })]
+            let by_storage = forecast.raises.into_iter().filter(|it| it.resource == at).collect();
+            let by_traffic = forecast.traffic_raises.into_iter().filter(|it| it.resource == at).collect();
+            vec![
+                list(page, "Raises that Azure makes for storage", by_storage, raise),
+                list(page, "Raises that you make for traffic", by_traffic, traffic_raise),
+            ]
         }),
     ]
 }
 
-fn when(page: &Page, raise: &Raise) -> String {
-    match raise.date {
-        _ if raise.month == 0 => "Already".into(),
-        Some(date) => page.locale.figure(&Value::Date(date)),
-        None => format!("Month {}", raise.month),
-    }
-}
-
-fn verdict(page: &Page, raises: &[Raise]) -> String {
-    let locale = &page.locale;
-    let Some(first) = raises.first() else {
-        return match page.resource_report().rus {
-            Some(rus) => format!(
-                "Storage does not raise {} in the next {} months.",
-                locale.rus(rus),
-                page.options().months
-            ),
-            None => "Serverless has no setting for storage to raise.".into(),
-        };
-    };
-    let (from, to) = (locale.number(first.from_rus.0 as f64, 0), locale.rus(first.to_rus));
-    let start = match first.month {
-        0 => format!("Storage has already raised {from} to {to}"),
-        _ => format!("On about {}, storage raises {from} to {to}", when(page, first)),
-    };
-    let cost = match first.monthly_increase {
-        Money::ZERO => "which adds nothing to the bill at this load".into(),
-        sum => format!("which adds {} a month", locale.rough_money(sum)),
-    };
-    let lowering = match first.lowest_rus < first.to_rus {
-        true => format!(" You may then lower it to {}.", locale.rus(first.lowest_rus)),
-        false => String::new(),
-    };
-    format!("{start}, {cost}.{lowering}")
-}
-
-/// For an account that pays nothing today.
-fn free_tier(page: &Page, forecast: &Forecast) -> String {
-    let first_paid = forecast.months.iter().position(|month| month.monthly.total != Some(Money::ZERO));
-    match first_paid.map(|at| (at, forecast.months[at].date)) {
-        _ if !page.scenario().account.free_tier => String::new(),
-        None => " The free tier covers everything throughout.".into(),
-        Some((1.., Some(date))) => {
-            let month = page.locale.value(Unit::Month, date.month_number().into());
-            format!(" The free tier stops covering everything in {month}.")
-        }
-        Some(_) => String::new(),
-    }
+fn inputs(page: &Page) -> Html {
+    let (form, options) = (Form::of_options(page, None), page.options());
+    let hold = ("Hold the settings", "Shows the throttling if you never raise them.");
+    controls(
+        page,
+        vec![
+            form.segments("Look ahead", HORIZONS, options.months, |it, months| it.months = months),
+            account::traffic_growth(page),
+            only_if(page.scenario().traffic_growth_per_month > 0.0, || {
+                form.check(hold, options.hold_settings, |it, is_on| it.hold_settings = is_on)
+            }),
+        ],
+    )
 }
 
 fn ends(page: &Page, forecast: &Forecast) -> Html {
@@ -112,7 +67,12 @@ fn ends(page: &Page, forecast: &Forecast) -> Html {
     };
     let (now, then) = (&today.resources[page.resource()], &last.resources[page.resource()]);
     let gb = |gb: f64| locale.number(gb, 1) + " GB";
-    let bill = |total: Option<Money>| total.map_or("unknown".into(), |total| locale.rough_money(total));
+    let bill = |total: Option<Money>| {
+        total.map_or("unknown".into(), |total| {
+            locale.qualified(forecast.certainty, &locale.rough_money(total))
+        })
+    };
+    let throttled = |share| locale.throttled(page.resource_report().refusal_certainty, Some(share));
     stats(vec![
         now.storage_limit_gb.map_or(Html::default(), |limit| {
             stat("Today's setting holds", gb(limit), format!("with {} stored", gb(now.storage_gb)))
@@ -127,20 +87,52 @@ fn ends(page: &Page, forecast: &Forecast) -> Html {
             bill(last.monthly.total),
             format!("against {} today", bill(today.monthly.total)),
         ),
+        only_if(then.refused_share > 0.0, || {
+            stat(
+                "Throttled at the end",
+                throttled(then.refused_share),
+                format!("against {} today", throttled(now.refused_share)),
+            )
+        }),
     ])
+}
+
+fn list<T: 'static>(page: &Page, title: &'static str, raises: Rc<[T]>, line: fn(&Page, &T) -> Html) -> Html {
+    let count = raises.len();
+    let lines = move |page: &Page, range: std::ops::Range<usize>| {
+        raises[range].iter().map(|it| line(page, it)).collect()
+    };
+    only_if(count > 0, || {
+        section(title, vec![tag("div", "items", vec![abridged(page, count, RAISES_SHOWN, lines)])])
+    })
+}
+
+fn when(page: &Page, month: usize, date: Option<Time>) -> String {
+    match date {
+        _ if month == 0 => "Already".into(),
+        Some(date) => page.locale.date(date),
+        None => format!("Month {month}"),
+    }
+}
+
+fn step(page: &Page, from: Rus, to: Rus) -> String {
+    format!("{} → {}", page.locale.number(from.0 as f64, 0), page.locale.rus(to))
 }
 
 fn raise(page: &Page, raise: &Raise) -> Html {
     let locale = &page.locale;
-    let step = format!("{} → {}", locale.number(raise.from_rus.0 as f64, 0), locale.rus(raise.to_rus));
     let cost = format!("+{} a month", locale.money(raise.monthly_increase));
-    let summary = item(when(page, raise), step, cost);
-    let lowering = (raise.monthly_saving_if_lowered > Money::ZERO).then(|| {
+    let summary = item(when(page, raise.month, raise.date), step(page, raise.from_rus, raise.to_rus), cost);
+    let lowering = only_if(raise.monthly_saving_if_lowered > Money::ZERO, || {
         let saving = locale.money(raise.monthly_saving_if_lowered);
-        format!("Lowering it to {} takes back {saving} a month.", locale.rus(raise.lowest_rus))
+        hint(format!("Lowering it to {} takes back {saving} a month.", locale.rus(raise.lowest_rus)))
     });
     let reasons = raise.working.clone();
-    fold(page, summary, move |page| {
-        [working(page, &reasons)].into_iter().chain(lowering.clone().map(hint)).collect()
-    })
+    fold(page, summary, move |page| group(vec![working(page, &reasons), lowering.clone()]))
+}
+
+fn traffic_raise(page: &Page, raise: &TrafficRaise) -> Html {
+    let line =
+        item(when(page, raise.month, raise.date), step(page, raise.from_rus, raise.to_rus), String::new());
+    tag("div", "line", vec![line])
 }

@@ -73,6 +73,11 @@ pub fn hint(words: impl Into<AttrValue>) -> Html {
     text("p", "hint", words)
 }
 
+/// `class` is `badge`, with any colour.
+pub fn badge(class: &'static str, words: &'static str) -> Html {
+    group(vec![text("span", class, words), " ".into()])
+}
+
 /// An error that belongs to no one field.
 pub fn refusal(page: &Page, error: &Error) -> Html {
     text("p", "refusal", page.locale.sentence(&error.message))
@@ -111,8 +116,9 @@ fn scroller(class: &'static str, label: &str, content: Html) -> Html {
 }
 
 pub fn source(rule: Rule) -> Html {
+    let Some(url) = rule.url() else { return text("span", "source own", "RU Scope's own judgement") };
     let title = format!("Source: {} (Microsoft, {})", rule.title(), rule.source_date());
-    html! { <a class="source" href={rule.url()} target="_blank" rel="noreferrer" aria-label={title.clone()} {title}>{"source"}</a> }
+    html! { <a class="source" href={url} target="_blank" rel="noreferrer" aria-label={title.clone()} {title}>{"source"}</a> }
 }
 
 pub fn reason(page: &Page, reason: &Reason) -> Html {

@@ -41,9 +41,9 @@ pub fn cost_by_setting(sweep: &[SweepPoint], now: Option<Rus>) -> Chart {
     })
 }
 
-pub fn refusals_by_setting(sweep: &[SweepPoint], now: Option<Rus>) -> Chart {
+pub fn throttling_by_setting(sweep: &[SweepPoint], now: Option<Rus>) -> Chart {
     let y = Axis { unit: Unit::Share, name: "Of all RU" };
-    by_setting(chart("Refusals against the setting", SETTING, y, TALL - 40), sweep, now, |point| {
+    by_setting(chart("Throttling against the setting", SETTING, y, TALL - 40), sweep, now, |point| {
         [Some(point.manual_refused_share), point.autoscale_refused_share]
     })
 }

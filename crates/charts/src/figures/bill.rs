@@ -15,15 +15,17 @@ pub fn scaling_curve(title: &str, curve: &Curve, hours: &[Time]) -> Chart {
     let clipped: Vec<f64> = if curve.clipped.contains(&true) { clipped.collect() } else { Vec::new() };
     let mut chart = chart(title, TIME, RUS, TALL)
         .with("Demand", Concept::Demand, Mark::Area, Data::Cells(demand))
-        .with("Refused", Concept::Refused, Mark::Solid, by_hour(&curve.refused))
+        .with("Throttled", Concept::Refused, Mark::Solid, by_hour(&curve.refused))
         .with("At 100%", Concept::Multiplier, Mark::Solid, by_hour(&clipped))
         .with("Replayed", Concept::Alternative, Mark::ThinLine, by_hour(&curve.calculated))
+        .with("Schedule", Concept::Limit, Mark::ThinLine, by_hour(&curve.schedule))
         .with("Billed", Concept::Billed, Mark::Line, by_hour(&curve.billed));
     if let Some(floor) = curve.floor {
         chart = chart.level("Floor", Concept::Floor, floor.0 as f64);
     }
     let capacity = curve.capacity.0 as f64;
     match curve.setting.mode {
+        _ if !curve.schedule.is_empty() => chart,
         Mode::Autoscale => chart.level("Max", Concept::Limit, capacity).draggable(),
         Mode::Manual => chart.level("Setting", Concept::Limit, capacity).draggable(),
         Mode::Serverless => chart.level("Ceiling", Concept::Limit, capacity),
@@ -50,13 +52,15 @@ pub fn meter_units(report: &Report) -> Chart {
     }
     let mut plain =
         figures.meter_units.iter().zip(&figures.multiplier_units).map(|(total, extra)| total - extra);
-    let zoned = report.resources.iter().all(|resource| resource.mode == Mode::Manual);
-    chart
-        .with(
-            if zoned { "With the 1.25× for zones" } else { "With the 1.5× for autoscale" },
-            Concept::Multiplier,
-            Mark::Solid,
-            total,
-        )
-        .with("RU/s ÷ 100", Concept::Billed, Mark::Solid, hourly(hours, &mut plain))
+    let multiplied = match (figures.has_autoscale_multiplier, figures.has_zone_multiplier) {
+        (true, true) => "With the 1.5× for autoscale and 1.25× for zones",
+        (true, false) => "With the 1.5× for autoscale",
+        (false, _) => "With the 1.25× for zones",
+    };
+    chart.with(multiplied, Concept::Multiplier, Mark::Solid, total).with(
+        "RU/s ÷ 100",
+        Concept::Billed,
+        Mark::Solid,
+        hourly(hours, &mut plain),
+    )
 }

@@ -2,15 +2,15 @@
 
 mod advice;
 mod bill;
-mod future;
+mod forecast;
+mod reserve;
 
 use std::rc::Rc;
 
-pub use advice::{break_even, cost_by_setting, heat_map, minimum_terms, normalized, refusals_by_setting};
+pub use advice::{break_even, cost_by_setting, heat_map, minimum_terms, normalized, throttling_by_setting};
 pub use bill::{meter_units, scaling_curve};
-pub use future::{
-    commitment, forecast_bill, load_duration, partition_growth, reservation_cost, staircase, storage_growth,
-};
+pub use forecast::{forecast_bill, partition_growth, staircase, storage_growth};
+pub use reserve::{commitment, load_duration, reservation_cost};
 use ruscope::Time;
 
 use crate::{Axis, Cells, Chart, Concept, Data, Guide, Mark, Series, Unit};

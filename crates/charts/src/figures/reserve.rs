@@ -1,9 +1,7 @@
-//! The Reserve and Storage views' charts.
+//! The Reserve view's charts.
 
 use std::rc::Rc;
 
-use ruscope::Time;
-use ruscope::forecast::{Forecast, Month, ResourceMonth};
 use ruscope::reserve::{ReservationCurves, Sizing};
 
 use super::{MONTHLY, RUS, SHORT, TALL, chart};
@@ -11,9 +9,17 @@ use crate::{Axis, Cells, Chart, Concept, Data, Mark, Unit};
 
 pub fn reservation_cost(curves: &ReservationCurves, sizing: &Sizing) -> Chart {
     let name = if sizing.held_rus.0 > 0 { "RU/s reserved on top of what you hold" } else { "RU/s reserved" };
+    let term = |years| {
+        if years == sizing.years {
+            (Concept::Reservation, Mark::Line)
+        } else {
+            (Concept::Alternative, Mark::ThinLine)
+        }
+    };
+    let (one, three) = (term(1), term(3));
     chart("Cost by reservation size", Axis { name, ..RUS }, MONTHLY, TALL)
-        .with("1 year", Concept::Reservation, Mark::Line, Data::Points(curves.cost[0].clone()))
-        .with("3 years", Concept::Alternative, Mark::ThinLine, Data::Points(curves.cost[1].clone()))
+        .with("1 year", one.0, one.1, Data::Points(curves.cost[0].clone()))
+        .with("3 years", three.0, three.1, Data::Points(curves.cost[1].clone()))
         .upright("Full cover", Concept::Floor, (sizing.full_cover_rus - sizing.held_rus).0 as f64)
         .upright("Buy", Concept::Limit, sizing.commitment.rus.0 as f64)
         .draggable()
@@ -40,82 +46,4 @@ pub fn commitment(sizing: &Sizing) -> Chart {
         Mark::Area,
         Data::Points(points),
     )
-}
-
-fn by_month(title: &str, forecast: &Forecast, y: Axis, height: u32) -> Chart {
-    let dated = forecast.months.first().is_some_and(|month| month.date.is_some());
-    let x = if dated {
-        Axis { unit: Unit::Month, name: "Month" }
-    } else {
-        Axis { unit: Unit::Count, name: "Months from now" }
-    };
-    chart(title, x, y, height)
-}
-
-fn months(forecast: &Forecast, value: &dyn Fn(&Month) -> Option<f64>) -> Data {
-    let start = forecast.months.first().and_then(|month| month.date).map_or(0, Time::month_number);
-    let values = forecast.months.iter().filter_map(value).map(|value| value as f32).collect();
-    Data::Cells(Cells { start: start.into(), step: 1.0, values: Rc::new(values) })
-}
-
-fn of_resource(forecast: &Forecast, resource: usize, value: fn(&ResourceMonth) -> Option<f64>) -> Data {
-    months(forecast, &|month| month.resources.get(resource).and_then(value))
-}
-
-pub fn storage_growth(forecast: &Forecast, resource: usize) -> Chart {
-    by_month("Stored data against the limit", forecast, Axis { name: "GB", ..RUS }, TALL - 40)
-        .with(
-            "Stored",
-            Concept::Storage,
-            Mark::Area,
-            of_resource(forecast, resource, |month| Some(month.storage_gb)),
-        )
-        .with(
-            "Limit",
-            Concept::Limit,
-            Mark::Line,
-            of_resource(forecast, resource, |month| month.storage_limit_gb),
-        )
-}
-
-pub fn staircase(forecast: &Forecast, resource: usize) -> Chart {
-    by_month("The setting and its floor", forecast, RUS, TALL - 40)
-        .with(
-            "Idle hour",
-            Concept::Floor,
-            Mark::Area,
-            of_resource(forecast, resource, |month| Some(month.floor_rus?.0 as f64)),
-        )
-        .with(
-            "Max or setting",
-            Concept::Limit,
-            Mark::Line,
-            of_resource(forecast, resource, |month| Some(month.rus?.0 as f64)),
-        )
-}
-
-pub fn partition_growth(forecast: &Forecast, resource: usize) -> Chart {
-    let partitions = of_resource(forecast, resource, |month| Some(month.partitions.into()));
-    by_month("Physical partitions", forecast, Axis { unit: Unit::Count, name: "At least" }, SHORT).with(
-        "Partitions",
-        Concept::Alternative,
-        Mark::Line,
-        partitions,
-    )
-}
-
-pub fn forecast_bill(forecast: &Forecast) -> Chart {
-    by_month("The bill, whole account", forecast, MONTHLY, SHORT)
-        .with(
-            "Total",
-            Concept::Billed,
-            Mark::Line,
-            months(forecast, &|month| Some(month.monthly.total?.to_f64())),
-        )
-        .with(
-            "Storage",
-            Concept::Storage,
-            Mark::Area,
-            months(forecast, &|month| Some(month.monthly.storage.to_f64())),
-        )
 }
