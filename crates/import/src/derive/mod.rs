@@ -9,6 +9,7 @@ mod grid;
 mod levels;
 mod life;
 mod observed;
+mod offers;
 mod partitions;
 mod prices;
 mod resource;
@@ -150,9 +151,11 @@ pub fn derive(inputs: &Inputs, remarks: &mut Remarks) -> Result<Derived, Stop> {
     }
     check_serverless(&scenario, serverless == Some(true))?;
 
-    let shown = settled.dynamic_scaling;
-    settled.answers.dynamic_scaling = given.dynamic_scaling.filter(|_| shown.is_none());
-    match shown.or(given.dynamic_scaling) {
+    settled.answers.dynamic_scaling = given.dynamic_scaling.filter(|_| settled.dynamic_scaling.is_none());
+    // Billed levels only suggest it, so an answer comes first.
+    let suggested = || matters.then(|| ruscope::dynamic_scaling_shown(&scenario)).flatten();
+    let shown = settled.dynamic_scaling.or(given.dynamic_scaling).or_else(suggested);
+    match shown {
         None if matters && said.is_none() => remarks.ask_yes_or_no("dynamicScaling", DYNAMIC_SCALING),
         None if scenario.resources.iter().any(|resource| resource.trace().is_some()) => {
             let state = if said == Some(false) { "off" } else { "on" };

@@ -1,19 +1,19 @@
 //! A resource's setting at each time, and today.
 
-use ruscope::{Mode, Rus, Setting, Time, rules::setting::neighbours, say, scenario::Schedule};
+use ruscope::{Mode, Rus, Setting, rules::setting::neighbours, say, scenario::Schedule};
 
 use super::{
     Known,
     dating::Date,
-    grid::{Grid, Join, only, span},
+    grid::span,
     levels::{self, History, Shown, could_be_manual},
     life::{Life, active},
-    schedule,
+    offers, schedule,
     subjects::Subject,
 };
 use crate::{
     Choice, Problem,
-    facts::{File, Offer},
+    facts::File,
     metric::Metric,
     record::ResourceAnswers,
     remarks::Remarks,
@@ -121,16 +121,16 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
         remarks.note(format_args!("{label}: its billed level moves as on autoscale. {advice}"));
     }
 
-    let offers = dated_offers(subject, life, &history, &settings.schedule, known)?;
+    let offers = offers::dated(subject, life, &history, &settings.schedule, known)?;
     let today = offers.iter().rev().find(|(date, _)| *date == Date::Today).map(|(_, offer)| *offer);
     let History { changes, uncertain, .. } = history;
     (settings.changes, settings.uncertain) = (changes, uncertain);
     if settings.changes.is_empty() && !offers.is_empty() {
-        from_offers(&mut settings, &offers, &shown, subject, remarks)?;
+        offers::hold_throughout(&mut settings, &offers, &shown, subject, remarks)?;
     }
     if let Some(offer) = today {
         let setting = levels::setting(offer.setting.mode, offer.setting.rus.0 as f64, label)?;
-        if !fits(setting, settings.changes.latest(), &settings.schedule) {
+        if !offers::fits(setting, settings.changes.latest(), &settings.schedule) {
             (settings.schedule, settings.has_changed_since) = (None, true);
             settings.changes.push(end, setting);
             if maxima.iter().chain(&billed).all(|series| series.step > HOUR) {
@@ -152,30 +152,14 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
         let has_own = subject.series.iter().any(|series| series.metric.shows_throughput());
         let has_no_max =
             has_own && billed.is_empty() && is_watched(&span(&subject.all()).unwrap_or_default());
-        let shown_mode = scaled.map(|_| Mode::Autoscale).or(has_no_max.then_some(Mode::Manual));
-        settings.mode = shown_mode.or(answers.mode);
-        settings.answers = ResourceAnswers { mode: answers.mode, rus: answers.rus, partitions: None };
-        match (settings.mode, answers.rus) {
-            (Some(mode), Some(rus)) => {
-                settings.changes.push(0, checked(mode, Rus(rus), subject, known)?);
-                if known.answers.get(subject.key(), |it| it.rus).is_none() && known.has_new_load(subject) {
-                    remarks.note(say!(
-                        "{}: the new data was read against the {} RU/s given earlier.",
-                        label,
-                        rus
-                    ));
-                }
-            }
-            _ if life.until.is_some() => {}
-            (mode, rus) => {
-                ask(
-                    subject,
-                    mode,
-                    rus.is_none() && (mode.is_some() || billed.is_empty()),
-                    is_provisioned,
-                    remarks,
-                );
-            }
+        settings.mode =
+            scaled.map(|_| Mode::Autoscale).or(has_no_max.then_some(Mode::Manual)).or(answers.mode);
+        settings.answers = ResourceAnswers { partitions: None, ..answers };
+        if let Some((mode, rus)) = settings.mode.zip(answers.rus) {
+            settings.changes.push(0, answered(mode, Rus(rus), subject, known, remarks)?);
+        } else if life.until.is_none() {
+            let needs_rus = answers.rus.is_none() && (settings.mode.is_some() || billed.is_empty());
+            ask(subject, settings.mode, needs_rus, is_provisioned, remarks);
         }
     } else {
         let today = settings.today();
@@ -205,87 +189,20 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
     Ok(settings)
 }
 
-/// Whether a reported setting is the one in force, or another value of the same schedule.
-fn fits(reported: Setting, in_force: Setting, schedule: &Option<Schedule>) -> bool {
-    let is_scheduled = schedule.as_ref().is_some_and(|schedule| schedule.0.contains(&reported.rus));
-    reported == in_force || (reported.mode == in_force.mode && is_scheduled)
-}
-
-/// Each `throughput show` with its date, oldest first.
-fn dated_offers<'a>(
-    subject: &Subject<'a>,
-    life: Life,
-    history: &History,
-    schedule: &Option<Schedule>,
-    known: &Known,
-) -> Result<Vec<(Date, &'a Offer)>, Problem> {
-    let counts = only(&subject.active(Metric::PartitionCount), |_| !subject.offers.is_empty());
-    let grid = Grid::over(&counts)?;
-    let counts = grid.combine(&counts, Join::Highest)?;
-    let date = |&(file, offer): &(usize, &'a Offer)| {
-        let agrees = |end: i64| {
-            // The file is written a little after the metrics end.
-            let mut in_force = history.changes.during(end - HOUR..end + DAY);
-            let count = counts[grid.cells(end - DAY..end)].iter().rfind(|count| **count >= 1.0);
-            (history.changes.is_empty() || in_force.any(|setting| fits(offer.setting, setting, schedule)))
-                && offer.partitions.zip(count).is_none_or(|(own, count)| f64::from(own) == *count)
-                && life.until.is_none_or(|until| end <= until)
-                && life.from.is_none_or(|from| from < end)
-        };
-        (known.exports.date(file, &agrees), offer)
-    };
-    let mut offers: Vec<_> =
-        subject.offers.iter().filter(|it| it.1.setting.mode != Mode::Serverless).map(date).collect();
-    offers.sort_by_key(|(date, _)| *date);
-    Ok(offers)
-}
-
-/// Without a metric that gives the setting, each file is taken to hold for the data up to its date.
-fn from_offers(
-    settings: &mut Settings,
-    offers: &[(Date, &Offer)],
-    shown: &Shown,
+fn answered(
+    mode: Mode,
+    rus: Rus,
     subject: &Subject,
+    known: &Known,
     remarks: &mut Remarks,
-) -> Result<(), Problem> {
-    let (label, mut from) = (&subject.label, Some(0));
-    for (date, offer) in offers {
-        let Some(start) = from else { break };
-        settings.changes.push(start, levels::setting(offer.setting.mode, offer.setting.rus.0 as f64, label)?);
-        from = if let Date::Earlier(end) = date { Some(*end) } else { None };
-    }
-    // A level that this setting cannot have been billed at shows that there was another.
-    let (grid, billed) = (&shown.grid, &shown.billed.values);
-    let is_other = |cell: &usize| match settings.changes.at(grid.time(*cell)) {
-        Setting { mode: Mode::Manual, rus } => billed[*cell] > 0.0 && billed[*cell] != rus.0 as f64,
-        Setting { rus, .. } => billed[*cell] > rus.0 as f64,
-    };
-    let has_percentages = !subject.of(Metric::Normalized).is_empty();
-    if let Some(last) = (0..grid.len).rfind(is_other) {
-        let (until, highest) = (grid.time(last + 1), billed[..=last].iter().copied().fold(0.0, f64::max));
-        let mut changes = Changes(vec![(grid.start, levels::setting(Mode::Autoscale, highest, label)?)]);
-        changes.push(until, settings.changes.at(until));
-        settings.changes.0.iter().filter(|it| it.0 > until).for_each(|it| changes.push(it.0, it.1));
-        (settings.changes, settings.known_from) = (changes, Some(until));
+) -> Result<Setting, Problem> {
+    if known.answers.get(subject.key(), |it| it.rus).is_none() && known.has_new_load(subject) {
         remarks.note(say!(
-            "{}: its billed levels show another setting until {}, so percentages before then were left out. Add \
-             AutoscaleMaxThroughput and ProvisionedThroughput as hourly Maximums.",
-            label,
-            Time(until)
-        ));
-    } else if has_percentages && (billed.is_empty() || settings.ever_autoscale()) {
-        let rus = settings.changes.latest().rus;
-        remarks.note(say!(
-            "{}: the percentages were read against {} RU/s. If the setting was another during the export, add \
-             AutoscaleMaxThroughput and ProvisionedThroughput.",
-            label,
+            "{}: the new data was read against the {} RU/s given earlier.",
+            &subject.label,
             rus
         ));
     }
-    Ok(())
-}
-
-fn checked(mode: Mode, rus: Rus, subject: &Subject, known: &Known) -> Result<Setting, Problem> {
     if neighbours(mode, rus) == [rus; 2] {
         return Ok(Setting { mode, rus });
     }

@@ -116,9 +116,13 @@ impl Series {
         let is_time =
             |span: &Span| TIMES.contains(&span.start) && (span.start..TIMES.end).contains(&span.end);
         (1..TIMES.end).contains(&self.step)
+            && self.highest >= 0.0
             && (-300..=9).contains(&self.decimals)
             && [&self.data, &self.file_data, &self.file_extent].into_iter().chain(&self.active).all(is_time)
-            && !self.data.is_empty()
+            && [&self.file_data, &self.file_extent]
+                .iter()
+                .all(|file| overlap(file, &self.data).as_ref() == Some(&self.data))
+            && self.active.iter().all(|active| overlap(active, &self.data).as_ref() == Some(active))
             && (self.data.end - self.data.start) % self.step == 0
     }
 
@@ -194,16 +198,19 @@ fn decimals(values: &[f64], highest: f64) -> i32 {
     (0..most).find(is_exact).unwrap_or(most)
 }
 
+/// Adding this rounds to a whole number and leaves it in the low bits, which unlike a cast can be vectorised.
+const ROUNDER: f64 = (1u64 << 52) as f64;
+
 #[inline(never)]
 fn are_whole(values: &[f64], scale: f64) -> bool {
-    let is_whole = |value: f64| ((value * scale + 0.5).floor() / scale == value) | value.is_nan();
-    values.iter().fold(true, |all, &value| all & is_whole(value))
+    let has_fraction = |scaled: f64| (scaled + ROUNDER - ROUNDER - scaled).abs() > scaled * 1e-15;
+    !values.iter().fold(false, |any, value| any | has_fraction(value * scale))
 }
 
 #[inline(never)]
 fn to_cells(values: &[f64], scale: f64) -> Vec<u32> {
-    // NaN converts to zero, which is a gap.
-    values.iter().map(|value| (value * scale + 1.5) as u32).collect()
+    let cell = |value: f64| (value * scale + (ROUNDER + 1.0)).to_bits() as u32;
+    values.iter().map(|&value| if value.is_nan() { Column::GAP } else { cell(value) }).collect()
 }
 
 #[inline(never)]

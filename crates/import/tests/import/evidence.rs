@@ -146,3 +146,17 @@ fn traffic_served_by_a_pool_is_marked() {
         assert_eq!(existing(&import(&[totals], usual(json!({})))).pooled, expected);
     }
 }
+
+#[test]
+fn billed_levels_tell_whether_dynamic_scaling_is_on() {
+    // Partitions at 9,000 and 1,000 RU/s bill 10,000 apart, and twice 9,000 together.
+    for (level, expected) in [(10_000.0, true), (18_000.0, false)] {
+        let files = [
+            account(&["East US 2"], json!({ "enablePerRegionPerPartitionAutoscale": null })),
+            autoscale(20_000, 2),
+            normalized(&[(&partition(0), &[90.0; 48]), (&partition(1), &[10.0; 48])]),
+            hourly("ProvisionedThroughput", "maximum", &[(EAST, &[level; 48])]),
+        ];
+        assert_eq!(import(&files, json!({})).scenario.account.dynamic_scaling, expected);
+    }
+}

@@ -81,3 +81,23 @@ fn a_scenario_without_facts_becomes_one_more_file() {
     let listed = added.scenario.imports.as_ref().unwrap().files.iter().map(|file| &file.name[..]);
     assert_eq!(Vec::from_iter(listed), ["Earlier scenario", "file0"]);
 }
+
+#[test]
+fn a_changed_digit_in_what_is_kept_is_refused_or_gives_a_valid_scenario() {
+    let (base, mut imported) = (serde_json::from_str::<Value>(WITH_FACTS).unwrap(), 0);
+    for seed in 0..1_000 {
+        let (mut random, mut base) = (fastrand::Rng::with_seed(seed), base.clone());
+        let file = format!("/imports/files/{}/facts", random.usize(..13));
+        let text = base.pointer_mut(if seed % 5 == 0 { "/imports/record" } else { &file }).unwrap();
+        let mut bytes = text.as_str().unwrap().as_bytes().to_vec();
+        let digits: Vec<_> = (0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()).collect();
+        bytes[random.choice(digits).unwrap()] = random.u8(b'0'..=b'9');
+        *text = String::from_utf8(bytes).unwrap().into();
+        let base = serde_json::from_value(base).unwrap();
+        if let Ok(Outcome::Done(done)) = crate::attempt(&third_hour(), json!({}), Some(&base)) {
+            ruscope::evaluate(&done.scenario).unwrap();
+            imported += 1;
+        }
+    }
+    assert!((1..1_000).contains(&imported), "{imported}");
+}
