@@ -34,7 +34,7 @@ pub const QUESTIONS: &[Example] = &[
         ..example("How much should we reserve?", View::Reserve, five_containers)
     },
     example("When will storage raise my max?", View::Storage, || {
-        let events = typed("events", 20_000, 1_200.0, (Shape::EveningPeak, 1_500.0, 14_000.0));
+        let events = typed("events", 50_000, 3_000.0, (Shape::EveningPeak, 3_000.0, 40_000.0));
         one(Resource { storage_growth_gb_per_month: 400.0, ..events })
     }),
     example("Why can't I go below 15,000?", View::Change, || {

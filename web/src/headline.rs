@@ -1,7 +1,7 @@
 //! The answer in one sentence, what it is made of, and the best next step.
 
-use ruscope::advice::NextStepKind;
-use ruscope::billing::Severity;
+use ruscope::advice::{NextStep, NextStepKind};
+use ruscope::billing::{Note, Severity};
 use ruscope::reserve::Settings;
 use ruscope::scenario::Resource;
 use ruscope::{Certainty, Mode, Money};
@@ -12,7 +12,7 @@ use crate::locale::capitalised;
 use crate::page::Page;
 use crate::state::{Dialog, Options};
 use crate::views::View;
-use crate::widgets::{button, group, held, notes, only_if, tag, text};
+use crate::widgets::{button, group, held, notes, tag, text};
 
 /// The rest are in the Bill view.
 const WARNINGS_SHOWN: usize = 2;
@@ -20,11 +20,8 @@ const RESOURCES_NAMED: usize = 10;
 
 pub fn view(page: &Page) -> Html {
     let ((figure, rest), is_stale) = (parts(page), page.state.is_stale());
-    let mut warnings =
-        page.report().notes.iter().filter(|note| note.severity == Severity::Warning).take(WARNINGS_SHOWN);
     // Lines that came and went during a drag would move the chart under the pointer.
-    let advice = (!page.state.is_dragging())
-        .then(|| group(vec![only_if(!page.is_embed, || next_step(page)), notes(page, &mut warnings)]));
+    let advice = (!page.state.is_dragging()).then(|| advice(page));
     let class = if is_stale { "headline stale" } else { "headline" };
     let headline = html! { <h2 {class} data-testid="headline" aria-live="polite" aria-atomic="true"><strong>{figure}</strong>{rest}</h2> };
     let basis = if is_stale {
@@ -87,6 +84,8 @@ fn parts(page: &Page) -> (String, String) {
     };
     let against_manual = match report.saving_over_manual {
         _ if total == Money(0) && page.scenario().account.free_tier => ", all within the free tier".into(),
+        // Within a range, it could be more or less.
+        _ if report.monthly_range.is_some() => String::new(),
         Some(share) if report.resources.len() == 1 && share.abs() >= 0.005 => {
             format!(
                 ", {} {} than manual",
@@ -98,6 +97,19 @@ fn parts(page: &Page) -> (String, String) {
     };
     let figure = capitalised(locale.qualified(report.certainty, &locale.rough_money(total)));
     (figure + " a month", basis + &against_manual)
+}
+
+/// The next step, and the first warnings that it does not repeat.
+fn advice(page: &Page) -> Html {
+    let comparison =
+        (!page.is_embed).then(|| page.calculator().compare(page.options().advice).ok()).flatten();
+    let step = comparison.map(|it| it.next_step);
+    let said = step.as_ref().map_or(String::new(), |step| page.locale.say(&step.text));
+    let is_news = |note: &&Note| {
+        note.severity == Severity::Warning && !said.contains(&page.locale.say(&note.reason.text))
+    };
+    let mut warnings = page.report().notes.iter().filter(is_news).take(WARNINGS_SHOWN);
+    group(vec![step.map_or(Html::default(), |step| next_step(page, step)), notes(page, &mut warnings)])
 }
 
 fn range(page: &Page) -> Html {
@@ -141,9 +153,7 @@ fn staleness(page: &Page) -> Html {
     html! { <p class="breakdown" role="status" title={cause.clone()}><b>{"Out of date. "}</b>{cause}</p> }
 }
 
-fn next_step(page: &Page) -> Html {
-    let Ok(comparison) = page.calculator().compare(page.options().advice) else { return Html::default() };
-    let step = comparison.next_step;
+fn next_step(page: &Page, step: NextStep) -> Html {
     let (class, show): (_, fn(&mut Options)) = match step.kind {
         NextStepKind::Change | NextStepKind::Keep => ("next-step", |it| it.view = View::Compare),
         NextStepKind::Diagnose => {

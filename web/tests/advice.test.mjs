@@ -2,11 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, enter, expectText, openApp, openExample, openScenario, panel, showView, unfold } from "./page.mjs";
+import { card, click, enter, expectText, openApp, openExample, openScenario, panel, showView, unfold } from "./page.mjs";
 import { download } from "./shipping.mjs";
 import { expectHeadline } from "./support.mjs";
-
-const card = (page, name) => page.locator(".option").filter({ has: page.locator("b", { hasText: name }) });
 
 test("dynamic scaling bills 900 RU/s where classic bills 2,000", async (t) => {
   const page = await openApp(t);
@@ -20,13 +18,13 @@ test("dynamic scaling bills 900 RU/s where classic bills 2,000", async (t) => {
   await expectText(panel(page), "--enable-prpp-autoscale");
 });
 
-test("a 20,000 max with 200 GB refuses above 5,000 on one partition", async (t) => {
+test("a 20,000 max with 200 GB throttles above 5,000 on one partition", async (t) => {
   const page = await openApp(t);
   await showView(page, "Partitions");
   await enter(page, { Shape: "Steady", "Peak RU/s": 5000, "Max RU/s": 20000, "Hot partition (% of load)": 100 });
-  await expectText(panel(page), "Physical partitions 4 each serves up to 5,000 RU/s", "Refused 0%");
+  await expectText(panel(page), "Physical partitions 4 each serves up to 5,000 RU/s", "Throttled 0%");
   await enter(page, { "Peak RU/s": 6250 });
-  await expectText(panel(page), "Hot partition: one is refused above 5,000 RU/s", /Refused (about )?20%/);
+  await expectText(panel(page), "Hot partition: the busiest is throttled", /Throttled (about )?20%/);
 });
 
 test("a max that once was 150,000 cannot go below 15,000, and history is the cause", async (t) => {
@@ -87,10 +85,10 @@ test("forty containers are a table that sorts, and whose savings add up", async 
   // 820,000 RU/s is 8,200 units, at $5.84 a month on manual and half as much again on autoscale.
   await expectText(panel(page), "Together: $23,944.00 a month saved, leaving a bill of $47,888.00");
   const first = panel(page).locator("tbody tr").first();
-  await expectText(first, /^c40 Switch to manual.* \$1,168\.00 /);
+  await expectText(first, /^c40 Short of margins Switch to manual.* \$1,168\.00 /);
   await click(page, "Saving a month");
   await click(page, "Saving a month ↓");
-  await expectText(first, /^c1 Switch to manual.* \$29\.20 /);
+  await expectText(first, /^c1 Short of margins Switch to manual.* \$29\.20 /);
   await click(page, "Apply all");
   await expectHeadline(page, /^\$47,888 /);
 });
@@ -119,9 +117,12 @@ test("the reservation's answer follows the size, growth and expiry entered", asy
   const page = await openApp(t);
   await showView(page, "Reserve");
   await enter(page, { "RU/s to buy": 45000 });
-  await expectText(panel(page), "Do not reserve 45,000 RU/s for a year: it loses $1,014 a month today");
-  await enter(page, { "RU/s to buy": "", "Traffic growth (% a month)": -20 });
-  await expectText(panel(page), "Do not reserve 9,000 RU/s for a year: it saves $105 a month today");
+  // 12 × ($2,102.40 − $1,088.74).
+  await expectText(panel(page), "Do not reserve 45,000 RU/s: it loses $12,164 over the term");
+  await enter(page, { "RU/s to buy": 9000, "Traffic growth (% a month)": -20 });
+  await expectText(panel(page), "Do not reserve 9,000 RU/s");
+  assert.doesNotMatch(await page.locator(".next-step").innerText(), /9,000/);
+  await enter(page, { "RU/s to buy": "" });
   await unfold(page, "Reservations held");
   await click(page, "+ Add reservation");
   await enter(page, { "Reserved RU/s": 9000, Expires: "2999-02-01" });
@@ -155,7 +156,7 @@ test("the view and the safety margins survive a reload and a link", async (t) =>
   await expectText(card(other, "Dynamic autoscale"), "With the margins 60,000 RU/s");
 });
 
-test("the exported advice leaves refusals empty where the data stops at 100%", async (t) => {
+test("the exported advice leaves throttling empty where the data stops at 100%", async (t) => {
   const page = await openApp(t);
   const resource = (name, clippedHours) => {
     const workload = { kind: "trace", start: "2026-06-01T00:00:00Z", stepSeconds: 3600, series: [{ rus: [1000], clippedHours }] };
@@ -164,7 +165,7 @@ test("the exported advice leaves refusals empty where the data stops at 100%", a
   await openScenario(page, { resources: [resource("clipped", [0]), resource("whole", [])] });
   await showView(page, "Compare");
   const csv = (await download(page, "Export CSV")).bytes.toString();
-  // 10 units × $0.008 × 730, and then the refused share.
+  // 10 units × $0.008 × 730, and then the throttled share.
   assert.match(csv, /"clipped",manual,1000,58\.4,,/);
   assert.match(csv, /"whole",manual,1000,58\.4,0,/);
 });

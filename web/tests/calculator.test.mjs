@@ -27,7 +27,7 @@ test("covering 10,000 autoscale RU/s takes 15,000 reserved, but manual comes fir
   const page = await openApp(t);
   await enter(page, steady(10000, 10000));
   await showView(page, "Reserve");
-  await expectText(panel(page), "Then reserve 10,000 RU/s", "leaving $467", /On today's settings 15,000 RU\/s .*leaving \$701/);
+  await expectText(panel(page), "First make the changes in Compare. Reserve 10,000 RU/s", "leaving $467", /On today's settings 15,000 RU\/s saves \$175/);
   await click(page, "Today's");
   await expectText(panel(page), "Reserve 15,000 RU/s for a year", "Full cover 15,000 RU/s");
 });
@@ -36,9 +36,9 @@ test("a 50,000 max becomes 60,000 at 5,001 GB and may then be lowered to 51,000"
   const page = await openApp(t);
   await showView(page, "Storage");
   await enter(page, { "Max RU/s": 50000, "Storage (GB)": 5000 });
-  await expectText(panel(page), "Storage does not raise 50,000 RU/s");
+  await expectText(panel(page), "Storage does not raise the setting");
   await enter(page, { "Storage (GB)": 5001 });
-  await expectText(panel(page), "raised 50,000 to 60,000 RU/s", "lower it to 51,000 RU/s");
+  await expectText(panel(page), "raised the setting from 50,000 to 60,000 RU/s", "lower it to 51,000 RU/s");
 });
 
 test("a max of 4,500 is refused beside its field, with 4,000 and 5,000 offered", async (t) => {

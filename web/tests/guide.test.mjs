@@ -16,10 +16,10 @@ const TRIALS = {
   multiplier: [type("Peak RU/s", "8,000"), /20% more than manual/],
   ttl: [type("TTL deletes (RU/s)", "2,000"), /^\$87\.60 a month/],
   reservations: [(embed) => field(embed, "Shape").selectOption("Office hours"), /Reserve 1,500\sRU\/s/],
-  storage: [type("Storage (GB)", "4,000"), /On about .*, storage raises 50,000 to 60,000/],
+  storage: [type("Storage (GB)", "4,000"), /On about .*, storage raises the setting from 50,000 to 60,000/],
   minimums: [type("Storage (GB)", "1,800"), /cannot go below 18,000/],
   switching: [type("Storage (GB)", "500"), /starts autoscale at 10,000/],
-  "hot-partitions": [type("Hot partition (% of load)", "50"), /Refused\s+0%/],
+  "hot-partitions": [type("Hot partition (% of load)", "50"), /Throttled\s+0%/],
   "dynamic-scaling": [(embed) => press(embed, "Apply the advice"), /^\$78\.84 a month/],
 };
 

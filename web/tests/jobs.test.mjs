@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, enter, expectText, openApp, panel } from "./page.mjs";
+import { click, enter, expectText, openApp, panel, unfold } from "./page.mjs";
 import { eventually, expectHeadline } from "./support.mjs";
 
 async function ask(t, question) {
@@ -25,9 +25,10 @@ test("whether last month was overpaid, and what to change", async (t) => {
   await click(page, "Try a synthetic example");
   await click(page, "Use this data");
   const [headline, step] = [page.getByTestId("headline"), page.locator(".next-step")];
-  await expectText(step, /and save \$/);
+  await expectText(step, /(and save|the bill falls by) \$/);
   const [before, saving] = [dollars(await headline.innerText()), dollars(await step.innerText())];
   await step.click();
+  await unfold(page, "Show the commands");
   await expectText(panel(page), "manual 20,000 $1,168.00", "orders Switch to autoscale", "--name='orders' --throughput-type autoscale");
   await click(page, "Apply all");
   await eventually(async () => assert.ok(Math.abs(before - saving - dollars(await headline.innerText())) <= 1));
@@ -45,10 +46,10 @@ test("a three-year reservation for five containers in two regions, if traffic ha
 
 test("when 400 GB a month raises the max, and what that costs", async (t) => {
   const page = await ask(t, "When will storage raise my max?");
-  await expectText(panel(page), /On about .+, storage raises 20,000 to 30,000 RU\/s/);
+  await expectText(panel(page), /On about .+, storage raises the setting from 50,000 to 60,000 RU\/s/);
   await enter(page, { "Base RU/s": 0, "Peak RU/s": 0 });
-  // The floor goes from 2,000 to 3,000: 15 units × $0.008 × 730.
-  await expectText(panel(page), "which adds $87.60 a month");
+  // The floor goes from 5,000 to 6,000: 15 units × $0.008 × 730.
+  await expectText(panel(page), "That adds $87.60 a month");
 });
 
 test("why Azure will not go below 15,000", async (t) => {
@@ -58,16 +59,16 @@ test("why Azure will not go below 15,000", async (t) => {
 
 test("why there are 429s at a quarter of the max", async (t) => {
   const page = await ask(t, "Why 429s at a quarter of my max?");
-  await expectText(panel(page), "refused above 5,000 RU/s", "200 GB needs 4", "Another partition key Helps");
+  await expectText(panel(page), "gives each 5,000 RU/s", "200 GB needs at least 4", "Another partition key Helps");
   await click(page, "Try it");
-  await expectText(panel(page), "Refused 0%");
+  await expectText(panel(page), "Throttled 0%");
 });
 
 test("whether a side project stays in the free tier", async (t) => {
   const page = await ask(t, "Will it stay in the free tier?");
   await expectHeadline(page, /^\$0 a month on autoscale, all within the free tier/);
   // 34 GB after two years is 9 over the free 25.
-  await expectText(panel(page), "Monthly bill at the end $2.25", "The free tier stops covering everything in");
+  await expectText(panel(page), "Monthly bill at the end $2.25", "the free tier no longer covers everything");
   await enter(page, { "Storage (GB)": 29 });
   await expectHeadline(page, /^\$1 a month/);
 });

@@ -17,6 +17,7 @@ export const field = (page, label) => page.getByLabel(label, { exact: true });
 export const click = (scope, name) => scope.getByRole("button", { name, exact: true }).first().click();
 export const showView = (page, name) => page.getByRole("tab", { name }).click();
 export const unfold = (page, summary) => page.locator("summary", { hasText: summary }).first().click();
+export const card = (page, name) => page.locator(".option").filter({ has: page.locator("b", { hasText: name }) });
 export const panel = (page) => page.getByRole("tabpanel");
 
 /** Fills fields in order. `true` ticks a box, and a list's entry is chosen by its text. */

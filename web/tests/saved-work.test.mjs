@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as shipping from "./shipping.mjs";
-import { expectHeadline, openPage, openProfile, openTab, serveSite } from "./support.mjs";
+import { eventually, expectHeadline, openPage, openProfile, openTab, serveSite } from "./support.mjs";
 
 const { TWO_HOURS, WELCOME, WITH_GB, expectAlert, expectSaved, field, importExports, press, setStorage } = shipping;
 
@@ -28,6 +28,45 @@ test("a reload restores typed work, and imported data with the edits made to it"
   await press(page, "Examples");
   await page.getByRole("button", { name: /^orders: \$1,189/ }).click();
   await expectHeadline(page, WITH_GB[400]);
+});
+
+test("the imported files' facts are stored once, survive a reload and Save, and stay out of links", async (t) => {
+  const profile = await openProfile(t);
+  await profile.addInitScript(() => {
+    const { put } = IDBObjectStore.prototype;
+    window.writesOfFacts = 0;
+    IDBObjectStore.prototype.put = function (value, key) {
+      if (JSON.stringify(value).includes("usage.csv")) window.writesOfFacts++;
+      return put.call(this, value, key);
+    };
+  });
+  const page = await openTab(profile, site.url);
+  await importExports(page);
+  await field(page, "Storage (GB)").pressSequentially("40");
+  await expectSaved(page, /\$317 a month/);
+  assert.equal(await page.evaluate("writesOfFacts"), 1);
+  await reload(page, /\$317 a month/);
+
+  await press(page, "Export");
+  const { imports } = JSON.parse((await shipping.download(page, "Save the scenario")).bytes);
+  assert.deepEqual(imports.files.map(({ name }) => name), ["usage.csv", "throughput.json"]);
+  await press(page, "Close");
+  await press(page, "Share");
+  await page.getByLabel("Include negotiated prices").check();
+  await page.getByLabel("Include names").check();
+  await eventually(async () => {
+    const { scenario } = shipping.contentOf(await shipping.snippet(page, "Link"));
+    assert.deepEqual([scenario.resources[0].name, scenario.imports], ["payroll", undefined]);
+  });
+});
+
+test("a deleted container survives a reload", async (t) => {
+  const page = await openPage(t, site.url);
+  const deleted = [{ name: "old", mode: "manual", rus: 5000, existing: {}, workload: shipping.trace([500, 500]) }];
+  await shipping.openFile(page, shipping.scenario({}, { deleted }));
+  await reload(page, TWO_HOURS);
+  // Two hours of 50 units.
+  await shipping.expectText(page.getByRole("tabpanel"), /as it was\s+\$0\.80/);
 });
 
 test("undo and redo step through edits and an import, by button and by key, and the outcome is saved", async (t) => {

@@ -62,7 +62,7 @@ export async function setStorage(page, gb) {
 export async function importExports(page) {
   await press(page, "Import usage");
   await page.getByLabel("Choose files").setInputFiles(EXPORTS);
-  await press(page, "Use this data");
+  await page.getByRole("button", { name: /^(Use this data|Replace the current scenario)$/ }).click();
   await expectHeadline(page, TWO_HOURS);
 }
 

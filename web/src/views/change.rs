@@ -66,12 +66,9 @@ fn lowest(page: &Page, limits: &Limits, mode: Mode) -> Html {
         let (live, tried) = (locale.setting(resource.live_setting()), locale.setting(resource.setting()));
         hint(format!("These limits are for {live}, which is in Azure. The rest of the page prices {tried}."))
     });
-    let other = if mode == Mode::Manual {
-        "Switching to autoscale starts at"
-    } else {
-        "Switching to manual starts at"
-    };
-    let is_historic = terms.iter().any(|term| term.binds && term.cause == Cause::History);
+    let other = if mode == Mode::Manual { "Switching to autoscale" } else { "Switching to manual" };
+    let is_historic =
+        terms.iter().any(|term| term.binds && term.cause == Cause::History && Some(term.rus) >= limits.rus);
     let way_out = "Nothing resets this. To go lower, use the other mode's minimum, or copy the data to a new container.";
     group(vec![
         tag("p", "answer", vec![whose(page).into(), reason(page, &limits.summary)]),
@@ -81,12 +78,26 @@ fn lowest(page: &Page, limits: &Limits, mode: Mode) -> Html {
             minimum("Lowest autoscale max", limits.lowest_autoscale_max, limits.sure_autoscale_max),
             minimum("Lowest manual", limits.lowest_manual_rus, limits.sure_manual_rus),
             stat("Instant up to", locale.rus(limits.instant_max_rus), "more needs a split"),
-            stat(other, locale.rus(limits.rus_after_switch), ""),
+            stat(other, locale.rus(limits.rus_after_switch), "is where Azure starts it"),
         ]),
         charts(vec![
-            figure(page, figures::minimum_terms("Minimums for the max", &limits.autoscale_terms)),
+            figure(
+                page,
+                figures::minimum_terms(
+                    "Minimums for the max",
+                    &limits.autoscale_terms,
+                    limits.sure_autoscale_max,
+                ),
+            ),
             in_app(page, || {
-                vec![figure(page, figures::minimum_terms("Minimums for manual", &limits.manual_terms))]
+                vec![figure(
+                    page,
+                    figures::minimum_terms(
+                        "Minimums for manual",
+                        &limits.manual_terms,
+                        limits.sure_manual_rus,
+                    ),
+                )]
             }),
         ]),
         folded_working(page, limits.working.clone()),

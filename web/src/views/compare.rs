@@ -57,7 +57,9 @@ pub fn apply_button(page: &Page, label: &'static str, class: &'static str, chang
 fn options(page: &Page, modes: &ModeComparison) -> Html {
     let card = |option: &ModeOption| {
         let is_advised = option.offer.as_ref().is_some_and(|offer| offer.advised);
-        let has_risks = option.offer.as_ref().is_some_and(|offer| !offer.risks.is_empty());
+        // The remark words every risk but the headroom, which is among the figures.
+        let has_risks =
+            option.offer.as_ref().is_some_and(|it| it.risks.len() > it.rus_with_headroom.iter().len());
         let name = match option.kind {
             ModeKind::Manual => "Manual",
             ModeKind::ClassicAutoscale => "Classic autoscale",
@@ -100,7 +102,7 @@ fn offer(page: &Page, offer: &ModeOffer) -> Html {
             )
         }),
         via.map_or(Html::default(), |rus| fact("Going through", locale.rus(rus))),
-        offer.rus_with_headroom.map_or(Html::default(), |rus| fact("With the margins", locale.rus(rus))),
+        offer.rus_with_headroom.map_or(Html::default(), |rus| fact("⚠ With the margins", locale.rus(rus))),
         only_if(is_provisioned, || {
             let is_summed = page.scenario().account.regions.len() > 1;
             fact(

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use ruscope::Money;
-use ruscope::advice::{Action, Comparison, Row};
+use ruscope::advice::{Action, Comparison, Risk, Row};
 use yew::prelude::*;
 
 use super::compare::apply_button;
@@ -108,10 +108,21 @@ fn action(page: &Page, row: &Row) -> Html {
     group(vec![
         kind,
         only_if(row.unused, || badge("badge caution", "Unused")),
-        only_if(!row.risks.is_empty(), || badge("badge caution", "Risk")),
+        row.risks.iter().map(risk).collect(),
         page.locale.say(&row.action).into(),
         only_if(row.kind != Action::Export, || lack(row)),
     ])
+}
+
+fn risk(risk: &Risk) -> Html {
+    match risk {
+        Risk::MissesMargins { .. } => badge("badge plain", "Short of margins"),
+        Risk::OnlyWhenNew { .. } | Risk::KeepsPartitions { .. } => badge("badge plain", "Only when new"),
+        Risk::Splits { .. } => badge("badge caution", "Splits"),
+        Risk::EstimatedDemand => badge("badge caution", "Estimated"),
+        Risk::EndsSchedule => badge("badge caution", "Ends the schedule"),
+        Risk::EndsRedistribution => badge("badge caution", "Evens the partitions"),
+    }
 }
 
 pub fn lack(row: &Row) -> Html {

@@ -116,7 +116,7 @@ fn scroller(class: &'static str, label: &str, content: Html) -> Html {
 }
 
 pub fn source(rule: Rule) -> Html {
-    let Some(url) = rule.url() else { return text("span", "source own", "RU Scope's own judgement") };
+    let Some(url) = rule.url() else { return text("span", "source own", "(RU Scope's own judgement)") };
     let title = format!("Source: {} (Microsoft, {})", rule.title(), rule.source_date());
     html! { <a class="source" href={url} target="_blank" rel="noreferrer" aria-label={title.clone()} {title}>{"source"}</a> }
 }

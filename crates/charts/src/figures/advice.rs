@@ -100,7 +100,8 @@ pub fn normalized(diagnosis: &Diagnosis) -> Chart {
         .level("429s above", Concept::Refused, 1.0)
 }
 
-pub fn minimum_terms(title: &str, terms: &[MinimumTerm]) -> Chart {
+/// `sure` is marked where a past setting that is unknown may hold the minimum above the terms.
+pub fn minimum_terms(title: &str, terms: &[MinimumTerm], sure: Rus) -> Chart {
     let mut bars = chart(title, RUS, ROWS, FRAME + 28 * terms.len() as u32);
     for term in terms {
         let cause = match term.cause {
@@ -118,5 +119,8 @@ pub fn minimum_terms(title: &str, terms: &[MinimumTerm]) -> Chart {
             Data::Points(vec![(term.rus.0 as f64, 0.0)]),
         );
     }
-    bars
+    match terms.iter().any(|term| term.binds && term.rus < sure) {
+        true => bars.upright("Surely allowed", Concept::Limit, sure.0 as f64),
+        false => bars,
+    }
 }
