@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use ruscope::{
     Scenario,
-    scenario::{Account, Existing, ImportedFile, Resource, Workload},
+    scenario::{Account, ImportedFile, Resource, Workload},
 };
 
 use crate::{
@@ -59,7 +59,7 @@ impl Base {
         record.outline = edits::outline(&derive::derive(&inputs, &mut Remarks::default())?.scenario);
         for resource in edited.resources.iter_mut().filter(|resource| resource.imported_as.is_some()) {
             let derived = record.outline.resources.iter().find(|it| it.imported_as == resource.imported_as);
-            complete(resource, derived.and_then(|derived| derived.existing.as_ref()));
+            derived.into_iter().for_each(|derived| complete(resource, derived));
         }
         Ok(Base { files: vec![file], record, edited })
     }
@@ -83,10 +83,13 @@ fn live_settings(scenario: &Scenario) -> Remembered {
 }
 
 /// Fills in what the resource left to defaults, so that only what it states counts as an edit.
-fn complete(resource: &mut Resource, derived: Option<&Existing>) {
-    let Some(derived) = derived else { return };
+fn complete(resource: &mut Resource, derived: &Resource) {
+    if !resource.is_being_tried() {
+        (resource.mode, resource.rus, resource.schedule) =
+            (derived.mode, derived.rus, derived.schedule.clone());
+    }
     let own = resource.existing.take().unwrap_or_default();
-    let mut existing = derived.clone();
+    let mut existing = derived.existing.clone().unwrap_or_default();
     (existing.highest_ever_rus, existing.pooled) = (own.highest_ever_rus, own.pooled);
     if !own.layout.is_empty() {
         existing.layout = own.layout;

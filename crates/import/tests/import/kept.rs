@@ -101,3 +101,18 @@ fn a_changed_digit_in_what_is_kept_is_refused_or_gives_a_valid_scenario() {
     }
     assert!((1..1_000).contains(&imported), "{imported}");
 }
+
+#[test]
+fn a_schedule_is_found_in_the_levels_of_a_scenario_without_facts() {
+    let levels = runs(&[(8, 1_000.0), (10, 10_000.0), (6, 1_000.0)]).repeat(10);
+    let base = serde_json::from_value(json!({
+        "version": 1, "account": { "regions": [{ "name": "eastus2" }] },
+        "resources": [{
+            "name": "orders", "mode": "manual", "rus": 1_000,
+            "observed": [{ "metric": "billedRus", "start": time(0), "stepSeconds": 3_600, "values": levels }],
+        }],
+    }));
+    let added = update(&third_hour(), json!({}), Some(&base.unwrap()));
+    let resource = &added.scenario.resources[0];
+    assert!(resource.rus == Some(Rus(10_000)) && resource.schedule.is_some() && !resource.is_being_tried());
+}
