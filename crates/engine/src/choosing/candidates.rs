@@ -43,8 +43,8 @@ pub fn best_in_mode(search: Search, today: &Replay) -> Option<Rc<Replay>> {
 
     let kept_route = via.map(|_| search.trial(same, via)).filter(serves);
     let even = is_throttled(today, search.options).then(|| evenly_split(search)).flatten();
-    let all =
-        [without_margins.or(safe), kept_route, even].into_iter().flatten().map(|trial| model.replay(trial));
+    let all = [without_margins.or(safe), kept_route, even].into_iter().flatten();
+    let all = all.filter(|trial| trial.setting.rus <= MAX_RUS).map(|trial| model.replay(trial));
     all.min_by_key(|replay| (account.ledger().monthly_if(Side::Most, at, replay), replay.trial.setting.rus))
 }
 

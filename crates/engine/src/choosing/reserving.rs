@@ -4,7 +4,7 @@ use ruscope_rules::reservation::Term;
 
 use super::Decision;
 use super::candidates::is_throttled;
-use crate::load::{Lack, Trial};
+use crate::load::{Lack, Model, Trial};
 use crate::prelude::*;
 use crate::pricing::{Ledger, PricedAccount};
 use crate::sizing::{self, Commitment, Offer};
@@ -55,7 +55,11 @@ pub fn caution(
         };
         let (cause, replay) = match &choice.doubt {
             _ if is_short_in_azure(account, decision, at) => (Cause::Throttled, idle()),
-            Some(doubt) if !model.bounds.is_brief() && !has_only_levels(account, ledger, at) => {
+            Some(doubt)
+                if !model.bounds.is_brief()
+                    && can_be_exported(model, doubt.lacks)
+                    && !has_only_levels(account, ledger, at) =>
+            {
                 (Cause::Lacks(doubt.lacks), doubt.best_case.clone())
             }
             _ if model.bounds.is_brief() => (Cause::Lacks(Lack::Week), idle()),
@@ -69,6 +73,11 @@ pub fn caution(
     }
     let (_, caution) = first?;
     is_much_less(saving_on(account, &worst, term, rus), saving).then_some(caution)
+}
+
+/// Azure reports the minimum of today's mode only, so no export settles that of the other.
+fn can_be_exported(model: &Model, lack: Lack) -> bool {
+    lack != Lack::Minimum || model.constraints.reported_minimum.is_none()
 }
 
 /// On autoscale the levels that Azure billed follow the load, so they support a reservation even without peaks.

@@ -6,6 +6,7 @@ use super::candidates::is_throttled;
 use crate::load::{AdviceOptions, Lack, Side, Trial};
 use crate::prelude::*;
 use crate::pricing::{Ledger, PricedAccount};
+use crate::scenario::MAX_RUS;
 
 pub const SERVERLESS: Setting = Setting { mode: Mode::Serverless, rus: Rus(0) };
 
@@ -87,7 +88,7 @@ pub fn is_proven(account: &PricedAccount, ledger: &Ledger, options: AdviceOption
 pub fn provisioned(account: &PricedAccount) -> Ledger {
     let replay = |at: usize| {
         let live = account.live_trial(at);
-        let converted = Setting { mode: Mode::Manual, rus: live.capacity() };
+        let converted = Setting { mode: Mode::Manual, rus: live.capacity().min(MAX_RUS) };
         let trial: Trial =
             if live.setting.mode == Mode::Serverless { account.trial(at, converted, None) } else { live };
         account.models[at].replay(trial)

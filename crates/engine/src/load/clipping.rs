@@ -37,7 +37,6 @@ pub fn restore(demand: &mut Demand) -> Clipping {
             clipping.is_uncounted |= factors[at].is_none() || demand.observed.coarse_counts.is_some();
         }
     }
-    clipping.is_uneven = is_uneven(demand);
     for stream in &mut demand.streams {
         let factor = |at: usize| Some((at, factors[at].filter(|&factor| factor > 1.0)?));
         let raises: Vec<(usize, f64)> = stream.clipped.iter().copied().filter_map(factor).collect();
@@ -59,7 +58,7 @@ pub fn restore(demand: &mut Demand) -> Clipping {
             Stream::of(Column::from_cells(cells), demand.grid, &demand.hours);
         (stream.column, stream.seen, stream.totals, stream.sustained) = (column, seen, totals, sustained);
     }
-    clipping
+    Clipping { is_uneven: is_uneven(demand), ..clipping }
 }
 
 fn is_full(cell: u32, peak: u32) -> bool {
@@ -102,9 +101,9 @@ fn is_uneven(demand: &Demand) -> bool {
     if demand.ids.is_empty() {
         return demand.hottest_only && demand.clipped.contains(&true);
     }
-    let clipped = demand.streams.iter().flat_map(|stream| stream.clipped.iter().map(move |&at| (stream, at)));
-    let top =
-        clipped.filter(|&(_, at)| demand.clipped[at]).max_by_key(|&(stream, at)| stream.seen.hourly[at]);
+    let hours = (0..demand.hours.len()).filter(|&at| demand.clipped[at]);
+    let peaks = hours.flat_map(|at| demand.streams.iter().map(move |stream| (stream, at)));
+    let top = peaks.max_by_key(|&(stream, at)| stream.seen.hourly[at]);
     top.is_some_and(|(top, at)| {
         let is_beside =
             |stream: &&Stream| stream.region == top.region && stream.gaps.binary_search(&at).is_err();

@@ -66,7 +66,8 @@ impl Placement {
         let shares = region_shares(resource, regions.len());
         let place = |(at, (region, (share, read_share))): (usize, (&Region, (f64, f64)))| {
             // A log has no row for an idle partition, but a region without one was not logged.
-            let is_unlogged = is_exported && streams.iter().all(|places| places[at].is_none());
+            let is_unlogged =
+                (is_exported || region.planned) && streams.iter().all(|places| places[at].is_none());
             let absent_is_unknown = demand.measure != Measure::Demand || is_unlogged;
             PlacedRegion {
                 hours: timeline.during(region.from, region.until),

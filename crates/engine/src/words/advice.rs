@@ -68,13 +68,13 @@ pub fn risk(risk: &Risk) -> Phrase {
         Risk::MissesMargins { needs_rus: Some(rus) } => {
             sentence!(
                 "risk.no-headroom",
-                "This serves the load, but the headroom and failover that you chose would take {} RU/s.",
+                "This serves the load, but the headroom that you chose would take {} RU/s.",
                 rus
             )
         }
         Risk::MissesMargins { .. } => sentence!(
             "risk.no-headroom-at-all",
-            "This serves the load, but no setting has the headroom and failover that you chose."
+            "This serves the load, but no setting has the headroom that you chose."
         ),
         Risk::EstimatedDemand => sentence!(
             "risk.estimated",

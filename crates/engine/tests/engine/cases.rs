@@ -25,5 +25,5 @@ fn every_published_case_gets_its_answer() {
         wrong.extend(differences(case["name"].as_str().unwrap(), &case["expect"], &actual.unwrap()));
     }
     assert_eq!(wrong, [""; 0]);
-    assert_eq!(cases.len(), 45);
+    assert_eq!(cases.len(), 46);
 }

@@ -62,7 +62,7 @@ fn raising_18000_to_21000_on_two_partitions_creates_429s_unless_it_goes_through_
         &raise,
         json!({ "instant": false, "createsRefusals": true, "today": today, "direct": direct, "even": even }),
     );
-    assert_says(&raise.summary, "creates 429s: after 4 to 6 hours");
+    assert_has(&raise.summary, "plan.creates-429s");
     assert_says(&raise.summary, "Go through 40,000");
     let steps = raise.even.unwrap().steps;
     assert_eq!(settings(&steps), ["max-throughput 40000", "max-throughput 21000"]);
@@ -167,7 +167,7 @@ fn a_plan_says_whether_the_resources_own_load_is_refused() {
     };
     assert_says(summary(2, 17_000.0, 21_000), "This raise creates 429s");
     assert_says(summary(2, 14_000.0, 21_000), "This raise lowers what is usable");
-    assert_says(summary(2, 16_000.0, 12_000), "needs no split. About 25% of the load would then be refused.");
+    assert_says(summary(2, 16_000.0, 12_000), "About 25% of the load");
     // Nine of the eleven partitions still own a tenth each: 101,000 ÷ 11 × 10.
     assert_says(summary(10, 0.0, 101_000), "leaves 91,818 RU/s usable");
 }

@@ -1,7 +1,7 @@
 //! The commands, against <https://learn.microsoft.com/cli/azure/cosmosdb> and
 //! <https://learn.microsoft.com/powershell/module/az.cosmosdb>.
 
-use ruscope::advice::{Command, Shell, Step};
+use ruscope::advice::{Command, RemedyKind, Shell, Step};
 use ruscope::reserve::ReservationOptions;
 use ruscope::{Calculator, Rus};
 use serde_json::{Value, from_value, json};
@@ -146,7 +146,7 @@ fn the_sku_of_a_size_above_a_million_is_looked_up() {
 
 #[test]
 fn a_serverless_account_is_converted_once_for_all_its_containers() {
-    let idle = || container("serverless", 0, Value::Null);
+    let idle = || on_partitions(1, container("serverless", 0, Value::Null));
     let settings = [0, 1].map(|at| json!({ "resource": at, "mode": "manual", "rus": 400 }));
     let change = from_value(json!({ "settings": settings })).unwrap();
     let steps = calculator(account(vec![idle(), idle()])).steps(&change).unwrap();
@@ -155,15 +155,15 @@ fn a_serverless_account_is_converted_once_for_all_its_containers() {
 }
 
 /// The steps of a remedy for 1,950 RU/s on one of four partitions that have 1,000 each.
-fn remedy(name: &str, api: &str, shared: Option<u32>) -> Vec<Step> {
+fn remedy(kind: RemedyKind, api: &str, shared: Option<u32>) -> Vec<Step> {
     let hot = json!({ "workload": partitions(&[1_950.0, 0.0, 0.0, 0.0]), "sharedContainers": shared });
-    diagnosis(&shop(api, hot)).remedies.into_iter().find(|remedy| remedy.name == name).unwrap().steps
+    diagnosis(&shop(api, hot)).remedies.into_iter().find(|remedy| remedy.kind == kind).unwrap().steps
 }
 
 /// <https://learn.microsoft.com/azure/cosmos-db/merge>.
 #[test]
 fn a_merge_warns_of_blocked_clients_before_it_is_switched_on() {
-    let steps = remedy("Merging partitions", "nosql", None);
+    let steps = remedy(RemedyKind::Merge, "nosql", None);
     assert_says(&steps[0], "refuses every client but");
     assert_says(&steps[2], "--enable-partition-merge true");
     assert_says(&steps[2], "-EnablePartitionMerge $true");
@@ -173,14 +173,14 @@ fn a_merge_warns_of_blocked_clients_before_it_is_switched_on() {
         "az": "az cosmosdb mongodb database merge --resource-group='rg' --account-name='shop' --name='db'",
         "powershell": "Invoke-AzCosmosDBMongoDBDatabaseMerge -ResourceGroupName 'rg' -AccountName 'shop' -Name 'db'",
     });
-    assert_matches(&remedy("Merging partitions", "mongodb", Some(2))[4].command, merge);
-    assert_eq!(remedy("Merging partitions", "gremlin", None), []);
+    assert_matches(&remedy(RemedyKind::Merge, "mongodb", Some(2))[4].command, merge);
+    assert_eq!(remedy(RemedyKind::Merge, "gremlin", None), []);
 }
 
 /// <https://learn.microsoft.com/azure/cosmos-db/how-to-redistribute-throughput-across-partitions>.
 #[test]
 fn redistribution_is_set_checked_and_reset() {
-    let steps = commands(remedy("Redistributing RU/s", "nosql", None));
+    let steps = commands(remedy(RemedyKind::Redistribute, "nosql", None));
     assert_says(&steps[2], "az cosmosdb sql container redistribute-partition-throughput");
     assert_says(&steps[2], "--target-partition-info '<id>=2000'");
     assert_says(
@@ -190,7 +190,7 @@ fn redistribution_is_set_checked_and_reset() {
     assert_says(&steps[3], "Get-AzCosmosDBSqlContainerPerPartitionThroughput");
     assert_says(&steps[4], "--evenly-distribute");
     // The CLI has no such command for a database.
-    assert_eq!(commands(remedy("Redistributing RU/s", "nosql", Some(2))), []);
+    assert_eq!(commands(remedy(RemedyKind::Redistribute, "nosql", Some(2))), []);
 }
 
 #[test]

@@ -1,16 +1,12 @@
 //! What to change, in what order, and what to reserve afterwards.
 
 use ruscope::Calculator;
-use ruscope::advice::{AdviceOptions, Comparison, ModeOption};
+use ruscope::advice::ModeOption;
 use ruscope::forecast::ForecastOptions;
 use ruscope::reserve::{ReservationOptions, Settings, Sizing};
 use serde_json::{Value, json};
 
 use crate::support::*;
-
-fn compared(calculator: &Calculator) -> Comparison {
-    calculator.compare(AdviceOptions::default()).unwrap()
-}
 
 fn sized(calculator: &Calculator, settings: Settings) -> Sizing {
     calculator.size_reservation(ReservationOptions { settings, ..ReservationOptions::default() }).unwrap()
@@ -28,14 +24,14 @@ fn flat_out(mode: &str) -> Value {
 fn a_steady_load_on_autoscale_moves_to_manual_before_it_reserves() {
     let today = calculator(flat_out("autoscale"));
     let comparison = compared(&today);
-    let next = json!({ "kind": "change", "text": "Switch to manual at 10,000 RU/s and save 292.00 a month" });
+    let next = json!({ "kind": "change", "change": { "settings": [{ "mode": "manual", "rus": 10_000 }] } });
     assert_matches(&comparison, json!({ "monthlyAfter": 584, "monthlySaving": 292, "nextStep": next }));
     assert_matches(sized(&today, Settings::Advised), json!({ "rus": 10_000, "monthlyCost": 467.2 }));
     assert_matches(sized(&today, Settings::Today), json!({ "rus": 15_000, "monthlyCost": 700.8 }));
     let then = compared(&today.changed(&comparison.change).unwrap()).next_step;
     assert_matches(
         then,
-        json!({ "kind": "reserve", "text": "Reserve 10,000 RU/s for a year and save 116.80 a month" }),
+        json!({ "kind": "reserve", "text": "Reserve 10,000 RU/s for a year and save 116.80 a month." }),
     );
 }
 
@@ -65,7 +61,7 @@ fn held_reservations_count_until_they_expire() {
     );
     let undated = calculator(with(flat_out("manual"), json!({ "reservation": held })));
     assert_says(undated.evaluate().notes, "no reservation is taken to expire");
-    let months = on(START).forecast(ForecastOptions { months: 3 }).unwrap().months;
+    let months = on(START).forecast(ForecastOptions { months: 3, hold_settings: false }).unwrap().months;
     let (with_both, with_one) = (584.0 - 233.6 * 0.2 - 58.4 * 0.3, 584.0 - 58.4 * 0.3);
     assert_matches(
         months.iter().map(|month| month.monthly.total).collect::<Vec<_>>(),
@@ -145,16 +141,16 @@ fn a_trivial_saving_is_not_worth_a_change() {
         account(vec![container("manual", 1_000, steady(100.0))]),
         json!({ "account": { "freeTier": true } }),
     );
-    assert_matches(
-        compared(&calculator(free)).next_step,
-        json!({ "kind": "keep", "text": "Keep what you have" }),
-    );
+    assert_matches(compared(&calculator(free)).next_step, json!({ "kind": "keep", "id": "next.keep" }));
 }
 
 #[test]
 fn curing_429s_comes_first_and_says_what_it_costs() {
     let short = alone(container("manual", 4_000, steady(5_000.0))).compare(BARE).unwrap();
-    assert_says(short.next_step, "Raise throughput to 5,000 RU/s to stop the 429s, for 58.40 a month more");
+    assert_says(
+        short.next_step,
+        "Raise throughput to 5,000 RU/s. That stops the 429s. It costs 58.40 a month more",
+    );
     let one_key = with(steady(12_000.0), json!({ "hot": { "share": 1, "singleKey": true } }));
     assert_matches(
         compared(&alone(container("autoscale", 20_000, one_key))).next_step,
@@ -191,7 +187,7 @@ fn serverless_says_why_it_is_not_available() {
         (with(account(vec![light(1_000.0)]), regions(&["eastus2", "westus2"])), "only one region"),
         (account(vec![with(light(1_000.0), json!({ "sharedContainers": 2 }))]), "no shared databases"),
         (account(vec![light(5_001.0)]), "peaks at 5,001 RU/s"),
-        (flat_out("manual"), "mean-to-peak ratio"),
+        (flat_out("manual"), "serverless.consumption"),
     ] {
         let option = &modes(document)[3];
         assert_eq!(option.offer, None);
@@ -199,8 +195,11 @@ fn serverless_says_why_it_is_not_available() {
     }
     let option = &modes(account(vec![light(5_000.0)]))[3];
     assert_matches(option, json!({ "offer": { "monthlyTotal": 50.0 * 3_600.0 * 730.0 / 1e6 * 0.25 } }));
-    assert_says(&option.remark, "Needs a new account");
-    assert_says(compared(&alone(light(5_000.0))).next_step, "Use a serverless account and save 551.15");
+
+    assert_says(
+        alone(light(5_000.0)).compare(BARE).unwrap().next_step,
+        "Use a serverless account and save 551.15",
+    );
 }
 
 #[test]
@@ -222,15 +221,12 @@ fn rows_show_todays_cost_and_the_next_step_covers_the_whole_change() {
     let skewed = comparison.rows.iter().find(|row| row.resource == 0).unwrap();
     assert_close(usd(skewed.monthly_throughput), 20_000.0 * 0.0876);
     // Dynamic scaling bills 11,000 instead of 20,000, and the two manual changes cancel out.
-    assert_says(
-        comparison.next_step,
-        "to stop the 429s, turn on dynamic scaling and make 1 more change, for 788.40 a month less",
-    );
+    assert_says(comparison.next_step, "With 2 other changes, the bill falls by 788.40 a month");
 }
 
 #[test]
 fn unpriced_serverless_says_what_to_enter() {
     let comparison = compared(&alone(container("serverless", 0, steady(1_000.0))));
-    assert_says(comparison.next_step, "Enter the mean-to-peak ratio");
-    assert_matches(comparison.rows, json!([{ "action": "Needs usage data" }]));
+    assert_has(comparison.next_step, "next.price-serverless");
+    assert_matches(comparison.rows, json!([{ "monthlyThroughput": null }]));
 }

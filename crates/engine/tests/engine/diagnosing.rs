@@ -1,6 +1,6 @@
 //! Why requests get 429s, and what would help.
 
-use ruscope::advice::{Diagnosis, Window};
+use ruscope::advice::{Diagnosis, RemedyKind, Window};
 use ruscope::{Calculator, Time};
 use serde_json::{Value, json};
 
@@ -10,8 +10,8 @@ fn of(rus: u64, loads: &[f64]) -> Diagnosis {
     diagnosis(&alone(container("manual", rus, partitions(loads))))
 }
 
-fn helpful(diagnosis: &Diagnosis) -> Vec<&str> {
-    diagnosis.remedies.iter().filter(|remedy| remedy.helps).map(|remedy| remedy.name).collect()
+fn helpful(diagnosis: &Diagnosis) -> Vec<RemedyKind> {
+    diagnosis.remedies.iter().filter(|remedy| remedy.helps).map(|remedy| remedy.kind).collect()
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn even_load_is_clear_then_healthy_up_to_five_percent_then_under_provisioned() {
     assert_says(healthy.summary, "retry about 9 times");
     let short = of(18_000, &[9_500.0; 2]);
     assert_matches(&short, json!({ "verdict": "underProvisioned", "refusedShare": 500.0 / 9_500.0 }));
-    assert_eq!(helpful(&short), ["More RU/s"]);
+    assert_eq!(helpful(&short), [RemedyKind::MoreRus]);
     assert_matches(&short.remedies[0], json!({ "change": { "settings": [{ "rus": 19_000 }] } }));
 }
 
@@ -37,13 +37,13 @@ fn one_full_partition_beside_quiet_ones_is_hot() {
         &hot,
         json!({ "verdict": "hotPartition", "refusedShare": 1_000.0 / 10_500.0, "rows": rows }),
     );
-    assert_eq!(helpful(&hot), ["More RU/s", "Redistributing RU/s", "Another partition key"]);
+    assert_eq!(helpful(&hot), [RemedyKind::MoreRus, RemedyKind::Redistribute, RemedyKind::PartitionKey]);
 }
 
 #[test]
 fn more_rus_do_not_help_a_single_key_past_10000() {
     let key = with(steady(12_000.0), json!({ "hot": { "share": 1, "singleKey": true } }));
-    assert_eq!(helpful(&diagnosis(&alone(container("autoscale", 40_000, key)))), ["Another partition key"]);
+    assert_eq!(helpful(&diagnosis(&alone(container("autoscale", 40_000, key)))), [RemedyKind::PartitionKey]);
 }
 
 fn stored(gb: u32, workload: Value) -> Calculator {
@@ -56,7 +56,7 @@ fn a_max_of_20000_with_200_gb_refuses_above_5000_on_one_partition() {
     assert_matches(all_on_one(5_000.0), json!({ "verdict": "clear", "partitions": 4, "budgetRus": 5_000 }));
     let refused = all_on_one(5_001.0);
     assert_matches(&refused, json!({ "verdict": "hotPartition" }));
-    assert_says(refused.summary, "because 200 GB needs 4 of them");
+    assert_says(refused.summary, "200 GB needs at least 4 partitions");
 }
 
 #[test]
@@ -87,10 +87,19 @@ fn burst_helps_a_short_spike_and_merging_helps_small_idle_partitions() {
     let small = diagnosis(&alone(on_partitions(4, container("manual", 4_000, trace(1, series)))));
     assert_eq!(
         helpful(&small),
-        ["More RU/s", "Burst capacity", "Merging partitions", "Redistributing RU/s", "Another partition key"]
+        [
+            RemedyKind::MoreRus,
+            RemedyKind::Burst,
+            RemedyKind::Merge,
+            RemedyKind::Redistribute,
+            RemedyKind::PartitionKey
+        ]
     );
     assert_says(&small.remedies[1], "from 50% to 0%");
-    assert_eq!(helpful(&diagnosis(&alone(container("manual", 1_000, steady(2_000.0))))), ["More RU/s"]);
+    assert_eq!(
+        helpful(&diagnosis(&alone(container("manual", 1_000, steady(2_000.0))))),
+        [RemedyKind::MoreRus]
+    );
 }
 
 #[test]
@@ -128,12 +137,11 @@ fn a_one_second_spike_reads_100_percent_without_reaching_the_max() {
 fn a_typed_load_on_several_partitions_is_clear_only_if_it_is_even() {
     assert_says(
         diagnosis(&stored(200, steady(5_000.0))).summary,
-        "25% of its 5,000 RU/s. That assumes an even load",
+        "each 5,000 RU/s. That assumes an even load",
     );
-    let text = "No 429s: the busiest partition peaks at 50% of its 1,000 RU/s.";
     assert_matches(
         diagnosis(&alone(container("manual", 1_000, steady(500.0)))).summary,
-        json!({ "text": text }),
+        json!({ "id": "diagnosis.clear" }),
     );
 }
 
@@ -141,5 +149,5 @@ fn a_typed_load_on_several_partitions_is_clear_only_if_it_is_even() {
 fn storage_is_not_blamed_for_more_partitions_than_it_needs() {
     let hot = container("manual", 20_000, partitions(&[6_000.0, 0.0, 0.0, 0.0]));
     let summary = diagnosis(&alone(with(hot, json!({ "storageGb": 140 })))).summary;
-    assert_says(summary, "4 partitions gives each 5,000 RU/s, and 140 GB needs at least 3.");
+    assert_says(summary, "4 partitions gives each 5,000 RU/s. 140 GB needs at least 3 partitions.");
 }

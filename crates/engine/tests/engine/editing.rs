@@ -57,7 +57,7 @@ fn serverless_comes_and_goes_for_the_whole_account() {
 fn series_follow_a_region_that_is_renamed_or_removed() {
     let series = json!([{ "region": "East US 2", "rus": [6_000] }, { "region": "westus2", "rus": [2_000] }]);
     let document = with(
-        account(vec![container("autoscale", 10_000, trace(3_600, series))]),
+        account(vec![on_partitions(1, container("autoscale", 10_000, trace(3_600, series)))]),
         regions(&["eastus2", "westus2"]),
     );
     let level = |at, name| billed(&edited(document.clone(), |scenario| scenario.edit_region(at, name)))[0];

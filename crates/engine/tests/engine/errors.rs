@@ -121,7 +121,7 @@ fn a_bad_option_names_its_field() {
         calculator.advise(AdviceOptions { headroom: f64::NAN, ..BARE }).err(),
         calculator.compare(AdviceOptions { refusal_budget: 5.0, ..BARE }).err(),
         calculator.size_reservation(ReservationOptions { years: 2, ..ReservationOptions::default() }).err(),
-        calculator.forecast(ForecastOptions { months: 122 }).err(),
+        calculator.forecast(ForecastOptions { months: 122, hold_settings: false }).err(),
         calculator.limits(1).err(),
         calculator.explain_hour(0, 1).err(),
     ];

@@ -126,7 +126,9 @@ fn answers(random: &mut Rng, calculator: &Calculator) -> String {
         &modes,
         &calculator.size_reservation(reserve).unwrap(),
         &calculator.reservation_curves(reserve).unwrap(),
-        &calculator.forecast(ForecastOptions { months: pick(random, &[1, 25, 121]) }).unwrap(),
+        &calculator
+            .forecast(ForecastOptions { months: pick(random, &[1, 25, 121]), hold_settings: random.bool() })
+            .unwrap(),
         &calculator.diagnose(0, Window::default(), options).unwrap(),
         &calculator.limits(0).unwrap(),
         &calculator.explain_hour(0, 0).unwrap(),

@@ -27,6 +27,10 @@ fn lived(stretches: &[Stretch]) -> Value {
     with(container(mode, rus, hourly(&peaks)), past)
 }
 
+fn billed_then(calculator: &Calculator) -> f64 {
+    usd(calculator.as_it_was().unwrap().unwrap().throughput)
+}
+
 fn lowered() -> Calculator {
     alone(lived(&[("manual", 5_000, &[(850.0, 5_000.0); 25]), ("manual", 1_000, &[(850.0, 1_000.0); 5])]))
 }
@@ -46,12 +50,13 @@ fn all_that_looks_forward_rests_on_a_lowered_setting() {
 }
 
 #[test]
-fn a_note_says_when_the_setting_changed_and_what_azure_billed() {
-    let notes = lowered().evaluate().notes;
-    assert_says(&notes, "manual at 5,000 RU/s until 2026-06-02. The 25 h");
+fn the_period_as_it_was_is_at_the_settings_of_the_time() {
+    assert_has(lowered().evaluate().notes, "note.setting-changed");
     // 25 × 50 + 5 × 10 units, at $0.008.
-    assert_says(&notes, "Azure billed 1,300 units, or 10.40");
-    assert_says(&notes, "Replaying the demand matches them");
+    assert_matches(
+        lowered().as_it_was().unwrap(),
+        json!({ "hours": 30, "throughput": 10.4, "certainty": "exact" }),
+    );
 }
 
 #[test]
@@ -64,8 +69,8 @@ fn hours_on_manual_are_replayed_after_a_switch_to_autoscale() {
     let resource = json!({ "billedRus": [2_000, 3_000], "observed": check });
     let report = calculator.evaluate();
     assert_matches(&report, json!({ "meterUnits": 75, "certainty": "atMost", "resources": [resource] }));
-    // 100 + 30 × 1.5.
-    assert_says(report.notes, "Azure billed 145 units");
+    // 100 + 30 × 1.5 units.
+    assert_close(billed_then(&calculator), 1.16);
     assert_says(calculator.explain_hour(0, 0).unwrap(), "billed 0.80 for a level of 10,000 RU/s, on manual");
     assert_says(calculator.explain_hour(0, 1).unwrap(), "reported a level of 3,000");
 }
@@ -78,11 +83,8 @@ fn hours_on_autoscale_cost_the_setting_after_a_switch_to_manual() {
     ]));
     let report = calculator.evaluate();
     assert_matches(&report, json!({ "meterUnits": 200, "certainty": "exact", "monthly": { "total": 584 } }));
-    // 80 × 1.5 + 100.
-    assert_says(report.notes, "Azure billed 220 units");
-    // 80 units × $0.008 × 730 h.
-    let manual = calculator.compare_modes(0, BARE).unwrap().options.remove(0).offer.unwrap();
-    assert_close(usd(calculator.changed(&manual.change).unwrap().evaluate().monthly.total), 467.2);
+    // 80 × 1.5 + 100 units.
+    assert_close(billed_then(&calculator), 1.76);
 }
 
 #[test]
@@ -108,7 +110,7 @@ fn a_manual_level_alone_does_not_price_autoscale() {
         &report,
         json!({ "certainty": "atLeast", "resources": [{ "billedRus": [1_000, 3_000] }] }),
     );
-    assert_says(report.notes, "no sample for 1 of 2 hours");
+    assert_has(report.notes, "lack.levels");
 }
 
 #[test]
@@ -121,13 +123,13 @@ fn throttling_that_a_raise_cured_is_not_held_against_it() {
 }
 
 #[test]
-fn levels_that_were_imported_are_not_asked_for_again() {
+fn an_hour_at_another_setting_does_not_hold_back_a_reservation() {
     let hours = [(10_000.0, 10_000.0), (3_000.0, 3_000.0), (3_000.0, 3_000.0)].repeat(56);
     let calculator =
         alone(lived(&[("manual", 10_000, &[(3_000.0, 10_000.0)]), ("autoscale", 10_000, &hours)]));
-    let words = "export a week or more that starts after 2026-06-01, when the setting changed";
-    assert_says(calculator.compare(BARE).unwrap().next_step, words);
-    assert_says(calculator.size_reservation(Default::default()).unwrap().caution, words);
+    // A fifth of 3,000 × 1.5 × 0.0584.
+    let expected = json!({ "rus": 4_500, "monthlySaving": 52.56, "caution": null });
+    assert_matches(calculator.size_reservation(Default::default()).unwrap(), expected);
 }
 
 #[test]
@@ -138,8 +140,8 @@ fn data_that_ends_a_day_before_the_rest_is_a_warning() {
         calculator(account(vec![stopped, running])).evaluate().notes
     };
     assert_matches(&notes(25)[1], json!({ "severity": "warning", "resource": 0 }));
-    assert_says(&notes(25)[1], "ends on 2026-06-01, 24 h before the rest");
-    assert_says(&notes(24)[1], "no sample for 23 of 24 hours");
+    assert_says(&notes(25)[1], "ends on 2026-06-01, 24 hours before the rest");
+    assert_matches(notes(24), json!([{ "id": "note.few-hours" }]));
 }
 
 #[test]

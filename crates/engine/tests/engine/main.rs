@@ -2,6 +2,7 @@
 //! hand calculations or from the brute-force `model`.
 
 mod against_model;
+mod bounds;
 mod cases;
 mod changes;
 mod clipped;
@@ -13,8 +14,12 @@ mod errors;
 mod evidence;
 mod extremes;
 mod history;
+mod layers;
+mod lifetimes;
+mod lived;
 mod measured;
 mod model;
+mod one_decision;
 mod properties;
 mod random;
 mod reachable;

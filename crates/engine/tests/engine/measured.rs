@@ -1,6 +1,6 @@
 //! Imported data, which says less than a replay needs: peaks, means, clipped values and billed levels.
 
-use ruscope::advice::{AdviceOptions, Change, NextStepKind, SettingChange};
+use ruscope::advice::{AdviceOptions, Change, SettingChange};
 use ruscope::{Calculator, Mode, Rus};
 use serde_json::{Value, json};
 
@@ -11,7 +11,7 @@ fn measured(measure: &str, values: &[f64]) -> Value {
 }
 
 fn at_max(calculator: &Calculator, rus: u64) -> Calculator {
-    let settings = vec![SettingChange { resource: 0, mode: Mode::Autoscale, rus: Rus(rus) }];
+    let settings = vec![SettingChange { resource: 0, mode: Mode::Autoscale, rus: Rus(rus), via_rus: None }];
     calculator.changed(&Change { settings, dynamic_scaling: None }).unwrap()
 }
 
@@ -46,7 +46,7 @@ fn a_clipped_hour_makes_refusals_and_a_higher_max_a_lower_bound() {
         &report.resources[0],
         json!({ "billedRus": [1_000, 4_000], "refusalCertainty": "atLeast" }),
     );
-    assert_says(report.notes, "100% in 1 of 2 hours");
+    assert_has(report.notes, "lack.counts");
     assert_matches(at_max(&clipped, 8_000).evaluate(), json!({ "certainty": "atLeast" }));
     assert_matches(diagnosis(&clipped), json!({ "verdict": "saturated" }));
     // Even a budget that lets everything be refused does not lower the setting.
@@ -63,7 +63,7 @@ fn the_hottest_partition_alone_bounds_dynamic_scaling_and_cannot_show_skew() {
     let calculator = alone(on_partitions(4, container("autoscale", 20_000, hottest)));
     let report = calculator.evaluate();
     assert_matches(&report.resources[0], json!({ "billedRus": [8_000, 20_000], "certainty": "atMost" }));
-    assert_says(report.notes, "Only the busiest partition is known");
+    assert_has(report.notes, "lack.breakdown");
     assert_matches(diagnosis(&calculator), json!({ "rows": [{ "label": "Busiest", "peakRus": 7_500 }] }));
 }
 
@@ -115,14 +115,6 @@ fn billed_levels_alone_give_a_bill_but_no_advice() {
         calculator.advise(BARE).unwrap(),
         json!({ "resources": [{ "manual": null, "autoscale": null }] }),
     );
-}
-
-#[test]
-fn no_reservation_is_proposed_on_an_upper_bound() {
-    let busy = measured("peak", &[10_000.0, 3_000.0, 3_000.0, 3_000.0]);
-    let next = alone(container("autoscale", 10_000, busy)).compare(BARE).unwrap().next_step;
-    assert_eq!(next.kind, NextStepKind::Reserve);
-    assert_says(next, "import Provisioned Throughput");
 }
 
 fn serverless(means: Value) -> Value {

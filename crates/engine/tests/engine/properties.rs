@@ -4,10 +4,11 @@ use ruscope::advice::{AdviceOptions, Change, Window};
 use ruscope::forecast::ForecastOptions;
 use ruscope::reserve::ReservationOptions;
 use ruscope::scenario::Reservation;
-use ruscope::{Calculator, Mode, Scenario, evaluate};
+use ruscope::{Calculator, Certainty, Mode, Scenario, evaluate};
 use serde_json::{Value, json};
 
-use crate::random::{document, for_scenarios};
+use crate::lived::any_document;
+use crate::random::for_scenarios;
 use crate::support::*;
 
 fn total(scenario: &Scenario) -> f64 {
@@ -80,9 +81,15 @@ fn saving_and_opening_changes_nothing() {
 
 #[test]
 fn each_ranked_saving_is_what_its_change_takes_off_the_bill() {
-    for_scenarios(0..200, |_, mut scenario| {
+    for_scenarios(0..500, |_, mut scenario| {
         let comparison =
             Calculator::new(scenario.clone()).unwrap().compare(AdviceOptions::default()).unwrap();
+        // Where hours are missing, the savings are those of the side that saves least.
+        if evaluate(&scenario).unwrap().certainty == Certainty::AtLeast
+            || comparison.certainty_after == Certainty::AtLeast
+        {
+            return;
+        }
         let first = total(&scenario);
         let mut apply = |change: Change| {
             let before = total(&scenario);
@@ -123,7 +130,7 @@ fn answers(calculator: &Calculator) -> Value {
         calculator.advise(options).unwrap(),
         calculator.compare(options).unwrap(),
         calculator.size_reservation(ReservationOptions::default()).unwrap(),
-        calculator.forecast(ForecastOptions { months: 2 }).unwrap(),
+        calculator.forecast(ForecastOptions { months: 2, hold_settings: false }).unwrap(),
         calculator.diagnose(0, Window::default(), options).unwrap(),
         *calculator.curve(0, 0).unwrap().demand,
     ])
@@ -134,7 +141,7 @@ fn an_edited_calculator_answers_like_a_fresh_one() {
     for_scenarios(0..60, |random, first| {
         let mut kept = Calculator::new(first).unwrap();
         for _ in 0..12 {
-            let (mut next, other) = (kept.scenario().clone(), scenario(document(random)));
+            let (mut next, other) = (kept.scenario().clone(), scenario(any_document(random)));
             let at = random.usize(..next.resources.len());
             let (resource, donor) = (&mut next.resources[at], other.resources[0].clone());
             match random.u8(..12) {
@@ -142,7 +149,7 @@ fn an_edited_calculator_answers_like_a_fresh_one() {
                 1 => (resource.mode, resource.rus) = (donor.mode, donor.rus),
                 2 => resource.storage_gb = donor.storage_gb,
                 3 => resource.existing = donor.existing,
-                4 => resource.workload = donor.workload,
+                4 => (resource.workload, resource.observed) = (donor.workload, donor.observed),
                 5 => resource.shared_containers = donor.shared_containers,
                 6 => next.account = other.account,
                 7 => next.account.regions.reverse(),

@@ -1,14 +1,10 @@
 //! Advice that Azure will accept, and that says how to get there.
 
 use ruscope::Calculator;
-use ruscope::advice::{AdviceOptions, Comparison, ModeOption};
+use ruscope::advice::{AdviceOptions, ModeOption};
 use serde_json::{Value, json};
 
 use crate::support::*;
-
-fn compared(calculator: &Calculator) -> Comparison {
-    calculator.compare(AdviceOptions::default()).unwrap()
-}
 
 fn modes(calculator: &Calculator) -> Vec<ModeOption> {
     calculator.compare_modes(0, AdviceOptions::default()).unwrap().options
@@ -29,12 +25,12 @@ fn a_setting_that_only_a_new_resource_can_have_is_created() {
     let (comparison, why) = (compared(&planned), "One that already has 100,000 RU/s cannot go below 10,000");
     assert_matches(
         &comparison.rows,
-        json!([{ "action": format!("Create it with a max of 3,000 RU/s. {why}") }]),
+        json!([{ "action": format!("Create it with a max of 3,000 RU/s. {why}.") }]),
     );
     // 10,000 RU/s all week, against 2,000 for 45 hours and 300 for 123, at 0.0876 a month each.
     assert_says(
         &comparison.next_step,
-        &format!("Create it with a max of 3,000 RU/s and save 809.83 a month. {why}"),
+        &format!("Create it with a max of 3,000 RU/s. That saves 809.83 a month. {why}"),
     );
     assert_says(&modes(&planned)[2].remark, why);
     let steps = planned.steps(&comparison.change).unwrap();
@@ -55,26 +51,28 @@ fn a_setting_priced_on_fewer_partitions_is_created_when_one_is_hot() {
 #[test]
 fn a_setting_that_serves_the_load_without_a_split_beats_one_with_headroom() {
     let short = holding(50, on_partitions(2, container("manual", 18_000, steady(19_000.0))));
-    let text = "Raise throughput to 20,000 RU/s to stop the 429s, for 116.80 a month more";
-    assert_matches(compared(&short).next_step, json!({ "text": text }));
+    let risks = json!([{ "kind": "missesMargins", "needsRus": 30_100 }]);
+    assert_matches(
+        compared(&short).rows,
+        json!([{ "advised": { "rus": 20_000 }, "monthlySaving": -116.8, "risks": risks }]),
+    );
     let manual = &modes(&short)[0];
     assert_matches(
         &manual.offer,
         json!({ "monthlyThroughput": 1_168, "refusedShare": 0, "rusWithHeadroom": 30_100 }),
     );
-    // 19,000 × 1.2, less the 1% that may be refused, is 22,572.
-    assert_says(&manual.remark, "Going through 40,000 splits evenly, and 22,600 RU/s then has the margins");
 }
 
 #[test]
-fn advice_that_needs_a_split_names_the_even_route() {
+fn advice_that_needs_a_split_takes_the_even_route() {
     let short = alone(on_partitions(2, container("manual", 18_000, steady(21_000.0))));
-    // Four partitions start at 30,100, and 21,000 × 1.2 × 0.99 is 24,948.
-    let comparison = compared(&short);
-    assert_says(&comparison.next_step, "Raise throughput to 30,100 RU/s");
-    for text in [&comparison.next_step.text, &comparison.rows[0].action, &modes(&short)[0].remark.text] {
-        assert_says(text, "Going through 40,000 splits evenly, and 25,000 RU/s");
-    }
+    // 21,000 × 1.2 × 0.99 is 24,948.
+    let (comparison, change) =
+        (compared(&short), json!({ "settings": [{ "rus": 25_000, "viaRus": 40_000 }] }));
+    assert_matches(&comparison.change, change.clone());
+    assert_matches(&modes(&short)[0].offer, json!({ "change": change }));
+    let steps = json!(short.steps(&comparison.change).unwrap()).to_string();
+    assert!(steps.find("--throughput 40000").unwrap() < steps.find("--throughput 25000").unwrap());
 }
 
 #[test]
@@ -94,7 +92,7 @@ fn a_reported_minimum_that_nothing_else_explains_binds_the_other_mode() {
     }
     // An idle 1,500 RU/s at 0.0876 a month each, against 0.0584.
     let next = compared(&reporting("autoscale", 15_000, 20)).next_step;
-    assert_says(next, "Switch to manual at 1,500 RU/s and save 43.80");
+    assert_says(next, "Switch to manual at 1,500 RU/s. That saves 43.80");
     // 410 GB explain 5,000, and need only 9 partitions and 500 RU/s on manual.
     let explained = reporting("autoscale", 5_000, 410).limits(0).unwrap();
     assert_matches(&explained, json!({ "lowestManualRus": 500, "partitions": 9 }));

@@ -1,10 +1,12 @@
 //! Short ways to write a scenario and to compare an answer.
 
-use ruscope::advice::{AdviceOptions, Diagnosis, Window};
+use ruscope::advice::{AdviceOptions, Comparison, Diagnosis, Window};
 use ruscope::{Calculator, Money, Scenario};
 use serde_json::{Value, from_value, json};
 
 pub const START: &str = "2026-06-01T00:00:00Z";
+
+pub const WEEK: usize = 168;
 
 /// No headroom, no failover and no refusals.
 pub const BARE: AdviceOptions = AdviceOptions { refusal_budget: 0.0, headroom: 0.0, failover: false };
@@ -54,6 +56,17 @@ pub fn observed(metric: &str, values: Value) -> Value {
     json!({ "metric": metric, "start": START, "stepSeconds": 3_600, "values": values })
 }
 
+/// Hourly peaks as an export gives them, a week of each of these loads on partitions 0, 1 and so on.
+pub fn exported_week(loads: &[f64]) -> Value {
+    let series = |(id, &load): (usize, &f64)| json!({ "partition": id.to_string(), "rus": vec![load; WEEK] });
+    let series = loads.iter().enumerate().map(series).collect();
+    with(trace(3_600, series), json!({ "measure": "peak", "exported": true }))
+}
+
+pub fn compared(calculator: &Calculator) -> Comparison {
+    calculator.compare(AdviceOptions::default()).unwrap()
+}
+
 pub fn steady(rus: f64) -> Value {
     shape("steady", 0.0, rus)
 }
@@ -94,6 +107,12 @@ pub fn assert_says(answer: impl serde::Serialize, words: &str) {
     assert!(text.contains(words), "\"{words}\" is not in {text}");
 }
 
+/// The answer has a sentence with this id.
+#[track_caller]
+pub fn assert_has(answer: impl serde::Serialize, id: &str) {
+    assert_says(answer, &format!("\"id\":\"{id}\""));
+}
+
 #[track_caller]
 pub fn usd(money: impl Into<Option<Money>>) -> f64 {
     money.into().unwrap().to_f64()
@@ -118,7 +137,10 @@ pub fn differences(path: &str, expected: &Value, actual: &Value) -> Vec<String> 
     match (expected, actual) {
         (Value::Object(keys), _) => keys
             .iter()
-            .flat_map(|(key, value)| differences(&format!("{path}.{key}"), value, &actual[key]))
+            .flat_map(|(key, value)| match actual.get(key) {
+                Some(found) => differences(&format!("{path}.{key}"), value, found),
+                None => vec![format!("{path}.{key}: expected {value}, found no such key in {actual}")],
+            })
             .collect(),
         (Value::Array(wanted), Value::Array(found)) if wanted.len() == found.len() => wanted
             .iter()

@@ -1,7 +1,7 @@
 //! Typed workloads: shapes, hot partitions, regions and operation mixes.
 
 use ruscope::forecast::ForecastOptions;
-use ruscope::load::{Item, estimate};
+use ruscope::workload::{Item, estimate};
 use serde_json::{Value, from_value, json};
 
 use crate::support::*;
@@ -107,7 +107,7 @@ fn serverless_has_no_price_without_a_mean_to_peak_ratio() {
     };
     assert_close(usd(report(Some(0.1)).monthly.total), 100.0 * 3_600.0 * 730.0 / 1e6 * 0.25);
     assert_eq!(report(None).monthly.total, None);
-    assert_says(report(None).notes, "mean-to-peak ratio");
+    assert_has(report(None).notes, "serverless.consumption");
 }
 
 fn mix(more: Value) -> Value {
@@ -117,7 +117,7 @@ fn mix(more: Value) -> Value {
 }
 
 fn estimated(mix: Value) -> estimate::Estimate {
-    estimate::operations(&from_value(mix).unwrap()).unwrap()
+    ruscope::estimate_rus(&from_value(mix).unwrap()).unwrap()
 }
 
 #[test]
@@ -155,25 +155,28 @@ fn operations_or_vcores_set_the_height_of_a_shape() {
 }
 
 #[test]
-fn traffic_growth_compounds_until_the_max_holds_it() {
+fn traffic_growth_compounds_and_a_held_max_throttles_it() {
     let document = account(vec![container("autoscale", 10_000, steady(4_000.0))]);
     let growing = calculator(with(document, json!({ "trafficGrowthPerMonth": 0.5 })));
     let month = |rus: f64, refused: f64| json!({ "monthly": { "total": rus * 0.0876 }, "resources": [{ "refusedShare": refused }] });
     let months =
         [month(4_000.0, 0.0), month(6_000.0, 0.0), month(9_000.0, 0.0), month(10_000.0, 3_500.0 / 13_500.0)];
-    assert_matches(growing.forecast(ForecastOptions { months: 4 }).unwrap(), json!({ "months": months }));
+    assert_matches(
+        growing.forecast(ForecastOptions { months: 4, hold_settings: true }).unwrap(),
+        json!({ "months": months }),
+    );
 }
 
 #[test]
 fn storage_growth_raises_the_max_on_the_day_that_it_passes_the_limit() {
     let growing = json!({ "storageGb": 4_000, "storageGrowthGbPerMonth": 400 });
     let document = account(vec![with(container("autoscale", 50_000, steady(0.0)), growing)]);
-    let forecast =
-        calculator(with(document, json!({ "asOf": START }))).forecast(ForecastOptions { months: 5 });
-    // 5,000 GB is 2.5 months of 730 hours away. Idle, a max bills a tenth of itself.
+    let forecast = calculator(with(document, json!({ "asOf": START })))
+        .forecast(ForecastOptions { months: 5, hold_settings: false });
+    // 5,000 GB is 2.5 months away, and needs a max of 51,000. Idle, a max bills a tenth of itself.
     let raise = json!({
-        "month": 3, "date": "2026-08-16T01:00:00Z", "fromRus": 50_000, "toRus": 60_000, "lowestRus": 52_000,
-        "monthlyIncrease": 1_000.0 * 0.0876, "monthlySavingIfLowered": 800.0 * 0.0876,
+        "month": 3, "date": "2026-08-16T12:00:00Z", "fromRus": 50_000, "toRus": 60_000, "lowestRus": 51_000,
+        "monthlyIncrease": 1_000.0 * 0.0876, "monthlySavingIfLowered": 900.0 * 0.0876,
     });
     assert_matches(forecast.unwrap(), json!({ "raises": [raise] }));
 }

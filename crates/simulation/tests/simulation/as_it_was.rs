@@ -4,7 +4,7 @@ use ruscope_simulation::{Case, as_it_was};
 
 use crate::checks::{label_is_true, tolerance};
 use crate::product::{Json, Product};
-use crate::runner::{Checked, for_each_seed, require};
+use crate::runner::{Checked, fault, for_each_seed, require};
 
 #[test]
 fn a_complete_seeded_export_gives_the_bill_as_it_was() {
@@ -12,7 +12,8 @@ fn a_complete_seeded_export_gives_the_bill_as_it_was() {
 }
 
 fn check(case: &Case) -> Checked {
-    let bill = Json::of(&Product::of(case)?.calculator.as_it_was());
+    let bill =
+        Json::of(&Product::of(case)?.calculator.as_it_was().map_err(|error| fault("asItWas fails", error))?);
     let (hours, figure) = (bill.get::<usize>("/hours")?, bill.get::<f64>("/throughput")?);
     let truth = as_it_was(&case.account).total();
     require(hours == case.account.hours, "the hours differ", || {

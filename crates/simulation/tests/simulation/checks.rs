@@ -82,12 +82,18 @@ pub fn the_advice_finds_the_saving(case: &Case, product: &Product) -> Checked {
     let (account, today) = (&case.account, Month::unchanged(&case.account));
     let is_served = |at| !case.is_clipped(at) && today.throttled_share(at) == 0.0;
     let mut advised = product.read_change(account, &Json(product.compare()?.get("/change")?))?;
+    let rows: Vec<Value> = product.compare()?.get("/rows")?;
     advised.settings.retain(|new| is_served(new.resource));
     let (best, before) = (best_change(account, is_served), today.bill().monthly());
     let [found, possible] = [&advised, &best].map(|it| before - Month::after(account, it).bill().monthly());
     require(found >= 0.9 * possible - 0.1, "the advice misses a saving", || {
         let (advised, best) = (advised.describe(account), best.describe(account));
-        format!("{advised} saves ${found:.2} of ${before:.2}, and {best} ${possible:.2}")
+        let said = rows
+            .iter()
+            .map(|row| format!("{}: {}", row["name"], row["action"]))
+            .collect::<Vec<_>>()
+            .join(" ");
+        format!("{advised} saves ${found:.2} of ${before:.2}, and {best} ${possible:.2}. {said}")
     })
 }
 

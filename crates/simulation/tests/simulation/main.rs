@@ -1,5 +1,6 @@
 //! Holds the importer and the engine against the simulated Azure.
 
+mod as_it_was;
 mod checks;
 mod joining;
 mod product;

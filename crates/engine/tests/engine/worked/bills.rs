@@ -185,7 +185,7 @@ pub fn answer(id: &str, rule: &str, given: &Given) -> Option<Value> {
             let operation =
                 |rate: &str, charge: &str| json!({ "perSecond": given.0[rate], "charge": given.0[charge] });
             let mix = json!({ "reads": operation("reads_per_s", "ru_per_read"), "creates": operation("writes_per_s", "ru_per_write") });
-            let rus = ruscope::load::estimate::operations(&serde_json::from_value(mix).ok()?).ok()?.rus;
+            let rus = ruscope::estimate_rus(&serde_json::from_value(mix).ok()?).ok()?.rus;
             with(manual_bill(&Given(&with(given.0.clone(), json!({ "rus": rus })))), json!({ "rus": rus }))
         }
         _ if given.has("phases") => {
