@@ -17,10 +17,8 @@ impl Scenario {
         let old = regions.get(at).map(|region| canonical(&region.name));
         match (regions.get_mut(at), name) {
             (Some(region), Some(name)) => region.name = name.into(),
-            (None, Some(name)) => regions.push(Region {
-                planned: self.resources.iter().any(Resource::is_measured),
-                ..Region::named(name)
-            }),
+            (None, Some(name)) => regions
+                .push(Region { planned: self.resources.iter().any(Resource::exists), ..Region::named(name) }),
             (Some(_), None) => drop(regions.remove(at)),
             (None, None) => return,
         }

@@ -3,8 +3,9 @@
 use ruscope_rules::throttle;
 
 use super::candidates::{self, is_throttled};
-use super::settle::{self, Obstacle, outlay};
-use super::{Risk, is_worthwhile, risks, savings, serverless, sure_saving};
+use super::saving::{self, WorstCase, monthly};
+use super::settle::{self, Obstacle};
+use super::{Risk, is_worthwhile, risks, serverless, sure_saving};
 use crate::change::{Change, SettingChange};
 use crate::load::{AdviceOptions, Lack, Replay, Side};
 use crate::prelude::*;
@@ -99,9 +100,7 @@ impl Decision {
         } else {
             provisioned
         };
-        let totals = cost(today).zip(cost(&ledger)).map(|(before, after)| savings(before, after));
-        // Each row's saving is counted on the side where the whole is least.
-        let side = if totals.is_some_and(|[least, most]| most < least) { Side::Most } else { Side::Least };
+        let worst = WorstCase::of(account, held, today, &ledger);
         let dynamic = ledger.replays[0].trial.dynamic;
         let mut decision = Decision {
             options,
@@ -111,31 +110,28 @@ impl Decision {
                 dynamic_scaling: (dynamic != today.replays[0].trial.dynamic).then_some(dynamic),
             },
             dynamic_scaling_saving: Money::ZERO,
-            saving: totals.map(|totals| totals[side as usize]),
+            saving: worst.monthly(today).zip(worst.monthly(&ledger)).map(|(before, after)| before - after),
             saving_in_place: saving_in_place.filter(|&saving| saving > Money::ZERO),
             ledger,
         };
-        decision.rank(account, held, side);
+        decision.rank(account, &worst);
         decision
     }
 
     /// Orders the choices, and counts their savings one at a time so that they add up.
-    fn rank(&mut self, account: &PricedAccount, held: Rus, side: Side) {
+    fn rank(&mut self, account: &PricedAccount, worst: &WorstCase) {
         let today = account.ledger();
         let mut ledger = match self.change.dynamic_scaling {
             Some(dynamic) if !today.is_serverless() => settle::with_scaling(account, today, dynamic),
             _ => today.clone(),
         };
-        let cost = |ledger: &Ledger| outlay(ledger, held)[side as usize];
+        let cost = |ledger: &Ledger| worst.monthly(ledger).unwrap_or_default();
         let mut before = cost(&ledger);
         self.dynamic_scaling_saving = cost(today) - before;
-        let own = |ledger: &Ledger, at| {
-            ledger.resource_cost(side, at).map(|it| ruscope_rules::bill::monthly(it, ledger.hours))
-        };
         for choice in self.choices.iter_mut().filter(|choice| choice.action == Action::Change) {
-            choice.saving = own(&ledger, choice.resource)
-                .zip(own(&self.ledger, choice.resource))
-                .map_or(Money::ZERO, |(now, then)| now - then);
+            let [least, most] =
+                Side::BOTH.map(|side| saving::own(&ledger, &self.ledger, side, choice.resource));
+            choice.saving = least.min(most);
         }
         self.choices.sort_by_key(|choice| (choice.action != Action::Change, -choice.saving));
         let is_whole = today.is_serverless() != self.ledger.is_serverless();
@@ -162,15 +158,6 @@ impl Decision {
     pub fn changes(&self) -> &[Choice] {
         &self.choices[..self.change.settings.len()]
     }
-}
-
-/// The month's bill on each side, less the price of what is held.
-fn monthly(account: &PricedAccount, ledger: &Ledger, held: Rus) -> Option<[Money; 2]> {
-    let held = crate::pricing::Held { rus: held, ..Default::default() };
-    let [least, most] = ledger.on_both_sides(|side| {
-        ledger.monthly(side, &held, account.scenario.account.backup, account.stored()).total
-    });
-    Some([least?, most?])
 }
 
 fn cheaper_serverless(

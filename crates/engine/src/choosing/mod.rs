@@ -9,6 +9,7 @@ mod next_step;
 pub mod remedies;
 pub mod reserving;
 pub mod risks;
+mod saving;
 pub mod search;
 pub mod serverless;
 mod settle;

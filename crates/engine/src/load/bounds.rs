@@ -2,13 +2,12 @@
 
 use core::ops::Range;
 
-use super::{History, Placement, Timeline, overlap, stand_ins};
+use super::{History, Placement, Timeline, evidence, overlap, stand_ins};
 use crate::prelude::*;
 use crate::scenario::{Account, Resource};
 
 /// Less than a week can miss the weekly peak, or the weekend's lull.
 pub const WEEK_HOURS: usize = 168;
-const DAY_HOURS: usize = 24;
 
 /// One end of what the data allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +77,8 @@ pub struct Bounds {
     /// How many of those have a sample or, on autoscale, a billed level.
     pub evidence_hours: usize,
     pub stand_ins: Vec<(usize, usize)>,
+    /// Whether some hours of the month are priced from others.
+    pub is_sample: bool,
 }
 
 impl Bounds {
@@ -95,7 +96,7 @@ impl Bounds {
             history.settings[at].mode == Mode::Autoscale && any_reported()
         };
         let is_known = |at: usize| demand.sampled[at] || has_level(at);
-        let (evidence, is_after_removal) = evidence(resource, account, history, timeline, &is_known);
+        let (evidence, is_after_removal) = evidence::hours(resource, account, history, timeline, &is_known);
         let evidence_hours = evidence.clone().filter(|&at| is_known(at)).count();
         let existing = resource.existing.as_ref();
         let is_redistributed = existing.is_some_and(|it| !it.partition_rus.is_empty());
@@ -121,7 +122,7 @@ impl Bounds {
         let mut note = |lack, applies: bool| lacks.extend(applies.then_some(lack));
         note(Lack::ThrottledCounts, demand.clipping.is_uncounted);
         note(Lack::LoadBehindBill, unexplained.need > Load(0));
-        let has_data = resource.exists() && resource.pattern().is_none() && evidence_hours > 0;
+        let has_data = resource.exists() && resource.pattern().is_none() && (0..evidence.end).any(is_known);
         note(Lack::Week, has_data && evidence_hours < WEEK_HOURS);
         note(Lack::HourlyPeaks, demand.at_most.contains(&true) || has_coarse_levels);
         note(Lack::Breakdown, spread.busiest_partition_only || spread.busiest_region_only);
@@ -129,7 +130,12 @@ impl Bounds {
 
         let is_a_most = lacks.iter().any(|lack| matches!(lack, Lack::HourlyPeaks | Lack::Breakdown));
         let stays_a_most = !hides_load || has_coarse_levels && demand.streams.is_empty();
+        let stand_ins = stand_ins::choose(&demand.hours, &evidence, is_known);
+        // An hour that no resource has a sample for is not in the timeline.
+        let has_holes = resource.trace().is_some_and(|trace| trace.exported)
+            && demand.hours[evidence.clone()].windows(2).any(|pair| pair[1] > pair[0] + 1);
         Bounds {
+            is_sample: has_holes || !stand_ins.is_empty(),
             shown: if is_a_most && stays_a_most { Side::Most } else { Side::Least },
             is_unbounded,
             are_levels_current: is_after_removal
@@ -140,10 +146,10 @@ impl Bounds {
             unseen_need: if hides_load || demand.clipping.is_uncounted {
                 Load(u64::MAX)
             } else {
-                unexplained.need
+                unexplained.need.max(evidence::earlier_need(resource, placement, history, &evidence))
             },
             unexplained: unexplained.levels,
-            stand_ins: stand_ins::choose(&demand.hours, &evidence, is_known),
+            stand_ins,
             evidence,
             evidence_hours,
             lacks,
@@ -163,41 +169,6 @@ impl Bounds {
     pub fn is_brief(&self) -> bool {
         self.lacks.contains(&Lack::Week)
     }
-}
-
-/// The hours since the resource was created and its regions last changed, and whether they follow every removal.
-fn evidence(
-    resource: &Resource,
-    account: &Account,
-    history: &History,
-    timeline: &Timeline,
-    is_known: &dyn Fn(usize) -> bool,
-) -> (Range<usize>, bool) {
-    let mut hours = history.life.clone();
-    if resource.trace().is_some_and(|trace| trace.exported)
-        && let Some((first, last)) =
-            hours.clone().find(|&at| is_known(at)).zip(hours.clone().rfind(|&at| is_known(at)))
-    {
-        hours = first..last + 1;
-    }
-    if resource.pattern().is_some() {
-        return (0..timeline.hours.len(), true);
-    }
-    let since = |change: Time| timeline.position(Time(change.0 - 1).hour() + 1);
-    let (mut is_after_removal, own) = (true, hours.clone());
-    for change in
-        account.regions.iter().filter_map(|region| region.from).map(since).filter(|&at| at < own.end)
-    {
-        hours.start = hours.start.max(change);
-    }
-    for removal in account.former_regions.iter().map(|region| region.until.map_or(own.end, since)) {
-        if removal <= own.start || removal + DAY_HOURS <= own.end {
-            hours.start = hours.start.max(removal);
-        } else {
-            is_after_removal = false;
-        }
-    }
-    (hours, is_after_removal)
 }
 
 /// The first region, or some partitions, that had load of their own and have no series.

@@ -126,13 +126,15 @@ impl<'a> LoadTest<'a> {
         let regions = placement.regions.len();
         let failures = (0..regions).filter(|_| options.failover && regions > 1).map(Some);
         let lanes = |failed| {
-            merged(epochs.iter().flat_map(|epoch| placement.lanes(epoch, 1.0 + options.headroom, failed)))
+            merged(epochs.iter().flat_map(|epoch| {
+                model.within_evidence(placement.lanes(epoch, 1.0 + options.headroom, failed))
+            }))
         };
         let mut cases: Vec<Vec<Lane>> = [None].into_iter().chain(failures).map(lanes).collect();
         cases.dedup();
         let hardest = match (&demand.streams[..], epochs) {
             ([only], [_]) if demand.grid.step == 3_600 => {
-                only.seen.hourly.iter().position(|&peak| peak == only.seen.highest)
+                model.bounds.evidence.clone().max_by_key(|&at| only.seen.hourly[at])
             }
             _ => None,
         };

@@ -87,7 +87,7 @@ impl History {
         let votes = self.votes(placement);
         let latest = votes.iter().rev().filter(|&&vote| vote != 0).take(24).sum::<i32>();
         self.shown_dynamic = (latest != 0).then_some(latest > 0);
-        let (mut against, mut most, mut cut) = (0, 2, 0);
+        let (mut against, mut most, mut cut) = (0, 0, 0);
         for (at, vote) in votes.iter().enumerate() {
             against += if dynamic { -vote } else { *vote };
             if against > most {

@@ -130,6 +130,8 @@ pub fn named(lives: &[PartitionLife], today: u32, demand: &Demand, timeline: &Ti
         let alive =
             || lives.iter().filter(|life| life.from <= from && life.until.is_none_or(|end| Some(end) > from));
         let declared: f64 = alive().filter_map(|life| life.share).sum();
+        // Partitions without a series are not there yet while the named ones own all the keys.
+        let unnamed = if until.is_some() && declared > 1.0 - 1e-6 { 0 } else { unnamed };
         let undeclared = alive().filter(|life| life.share.is_none()).count() as u32 + unnamed;
         let rest = ((1.0 - declared) / f64::from(undeclared.max(1))).max(1e-9);
         let whole = (declared + rest * f64::from(undeclared)).max(rest);

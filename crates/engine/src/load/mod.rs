@@ -8,6 +8,7 @@ mod capacity;
 mod clipping;
 mod constraints;
 mod demand;
+mod evidence;
 mod history;
 mod lanes;
 mod layout;

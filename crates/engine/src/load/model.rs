@@ -8,7 +8,10 @@ use ruscope_rules::{minimum, serverless};
 use super::capacity::Query;
 use super::placement::Spread;
 use super::scaling::Layout;
-use super::{Basis, Bounds, Constraints, Demand, History, Lack, Placement, Replay, Side, Timeline, Trial};
+use super::{
+    Basis, Bounds, Constraints, Demand, History, Lack, Lane, Placement, Replay, Side, Timeline, Trial,
+    overlap,
+};
 use crate::prelude::*;
 use crate::price_list::canonical;
 use crate::scenario::{Api, Existing, Measure, Observed, Region, Schedule, Workload};
@@ -150,9 +153,15 @@ impl Model {
         let epochs = self.placement.epochs(trial.from, trial.partitions).into_iter();
         let with_lanes = |epoch| {
             let lanes = self.placement.working_lanes(&epoch, trial.traffic, trial.own_budgets);
-            (epoch, lanes)
+            (epoch, self.within_evidence(lanes))
         };
         epochs.map(with_lanes).collect()
+    }
+
+    /// Only the hours that show today's load can say what is throttled today.
+    pub(super) fn within_evidence(&self, mut lanes: Vec<Lane>) -> Vec<Lane> {
+        lanes.iter_mut().for_each(|lane| lane.hours = overlap(&lane.hours, &self.bounds.evidence));
+        lanes
     }
 
     pub fn replay(&self, trial: Trial) -> Rc<Replay> {
@@ -197,6 +206,7 @@ impl Model {
             then.rus
         };
         trial.via.is_none()
+            && self.bounds.evidence.contains(&at)
             && (self.constraints.live.is_none() || had >= trial.capacity_in(self.demand().hours[at]))
     }
 

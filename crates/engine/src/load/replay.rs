@@ -6,7 +6,7 @@ use ruscope_rules::{autoscale, serverless, throttle};
 
 use super::billed::{Autoscale, Hour};
 use super::scaling::{self, Layout, Reading, Scaled, Span};
-use super::{Model, Side, stand_ins};
+use super::{Model, Side, overlap, stand_ins};
 use crate::prelude::*;
 use crate::scenario::{Measure, Schedule};
 
@@ -131,7 +131,7 @@ impl Replay {
             }
         }
         let normalized = |span: &Span| {
-            let hottest = seen.hottest[span.hours.clone()].iter().copied().max();
+            let hottest = seen.hottest[overlap(&span.hours, &model.bounds.evidence)].iter().copied().max();
             throttle::normalized(hottest.unwrap_or_default(), span.capacity)
         };
         let nothing = Levels::new(Vec::new(), None);
@@ -147,7 +147,7 @@ impl Replay {
             peak_normalized: spans.iter().map(normalized).fold(0.0, f64::max),
             trial,
         };
-        replay.sum_refusals(&placement.offered);
+        replay.sum_refusals(model);
         let Scaled { dynamic, hottest } = seen;
         replay.hottest = hottest;
         match replay.trial.setting.mode {
@@ -170,12 +170,13 @@ impl Replay {
         self.refused.iter().filter_map(|region| region.get(at)).sum()
     }
 
-    fn sum_refusals(&mut self, offered: &[f64]) {
+    fn sum_refusals(&mut self, model: &Model) {
         if self.refused.iter().all(Vec::is_empty) {
             return;
         }
         let (mut refused, mut total) = (0.0, 0.0);
-        for (at, asked) in offered.iter().enumerate().filter(|(_, asked)| **asked > 0.0) {
+        let offered = model.bounds.evidence.clone().map(|at| (at, model.placement.offered[at]));
+        for (at, asked) in offered.filter(|(_, asked)| *asked > 0.0) {
             let (short, asked) = (self.refused_in(at), asked * self.trial.traffic);
             self.worst_hour_refused_share = (short / asked).min(1.0).max(self.worst_hour_refused_share);
             refused += short;
@@ -198,9 +199,8 @@ impl Replay {
         });
         let is_reported = model.mean_ratio.is_none();
         let is_a_least = model.placement.gap_hours > 0 && !is_reported || demand.clipped.contains(&true);
-        let is_estimate = demand.has_guessed_charges
-            || model.hours_without_means() > 0
-            || !model.bounds.stand_ins.is_empty();
+        let is_estimate =
+            demand.has_guessed_charges || model.hours_without_means() > 0 || model.bounds.is_sample;
         self.caveat = Certainty::AtLeast.when(is_a_least).and(Certainty::Estimate.when(is_estimate));
         self.sides
             .fill(Levels::new(vec![vec![0; demand.hours.len()]; model.placement.regions.len()], served));
@@ -242,7 +242,7 @@ impl Replay {
         let is_restored =
             |at: usize| demand.clipped[at] && self.trial.capacity() > model.history.settings[at].rus;
         let is_estimate = demand.has_guessed_charges
-            || !bounds.stand_ins.is_empty()
+            || bounds.is_sample
             || demand.clipping.is_estimated && bounds.evidence.clone().any(is_restored)
             || demand.observed.is_billed_unsplit && self.trial.dynamic && self.is_observed;
         self.caveat = Certainty::AtMost

@@ -50,6 +50,9 @@ pub struct Existing {
     /// Needed only where partitions are uneven or were split during the trace.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub layout: Vec<PartitionLife>,
+    /// When it last split, if that was during a trace that does not name partitions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_split: Option<Time>,
     /// The settings in force during the trace, oldest first. Needed only if there was more than one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub history: Vec<SettingChange>,

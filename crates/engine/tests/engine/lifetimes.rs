@@ -57,6 +57,26 @@ fn a_schedule_is_priced_hour_by_hour_and_ends_with_a_change() {
     assert_close(usd(calculator.changed(&flat).unwrap().totals().monthly.total), 584.0);
 }
 
+/// Two weeks on 10,000 RU/s. A second region came after the first, and halved the load.
+fn relieved(usual: f64, sale: f64) -> Calculator {
+    let first: Vec<_> = [vec![usual; WEEK - 1], vec![sale], vec![usual / 2.0; WEEK]].concat();
+    let second = [vec![None; WEEK], vec![Some(usual / 2.0); WEEK]].concat();
+    let series = json!([{ "region": "eastus2", "rus": first }, { "region": "westus2", "rus": second }]);
+    let workload = with(trace(3_600, series), json!({ "measure": "peak", "exported": true }));
+    let places = json!([{ "name": "eastus2" }, { "name": "westus2", "from": hour(168) }]);
+    let resource = on_partitions(1, container("manual", 10_000, workload));
+    calculator(with(account(vec![resource]), json!({ "account": { "regions": places } })))
+}
+
+#[test]
+fn load_from_before_a_region_was_added_counts_only_as_it_would_be_now() {
+    let advised = |usual, sale| relieved(usual, sale).compare(BARE).unwrap().rows.remove(0);
+    assert_matches(advised(4_000.0, 4_000.0), json!({ "advised": { "mode": "manual", "rus": 2_000 } }));
+    assert_matches(advised(12_000.0, 12_000.0), json!({ "throttled": false, "advised": { "rus": 6_000 } }));
+    // Half of the sale is 4,000, which autoscale covers for less than manual does.
+    assert_matches(advised(2_000.0, 8_000.0), json!({ "advised": { "mode": "autoscale", "rus": 4_000 } }));
+}
+
 fn growing(growth: f64, resource: Value) -> Calculator {
     calculator(with(account(vec![resource]), json!({ "trafficGrowthPerMonth": growth, "asOf": START })))
 }

@@ -208,6 +208,9 @@ impl<'a> Draft<'a> {
         let mut note = |text: &dyn std::fmt::Display| remarks.note(format_args!("{label}: {text}"));
         explain(&trace, demand, regions, &mut note);
         if named.is_empty() {
+            // Within a step of the count, it may have happened at any time.
+            let split = counted.rises.keys().last().filter(|_| trace.hottest_only);
+            existing.last_split = split.map(|time| Time(time + counted.step));
             return Ok((trace, true));
         }
 

@@ -25,6 +25,13 @@ fn the_advice_is_safe_and_saves_what_it_promises() {
     for_each_seed(SAMPLE, |_| true, |case, _| checks::the_advice_is_safe_and_pays(case, &Product::of(case)?));
 }
 
+/// In seed 1388, daily peaks leave one container saving least when busy and another when idle.
+#[test]
+fn each_resource_saves_its_least_whichever_side_that_is_on() {
+    let case = Case::from_seed(1_388);
+    checks::the_advice_is_safe_and_pays(&case, &Product::of(&case).unwrap()).unwrap();
+}
+
 #[test]
 fn the_next_step_is_safe() {
     for_each_seed(

@@ -1,0 +1,74 @@
+//! Which hours of the data show today's load, and what the hours before them still say.
+
+use core::ops::Range;
+
+use super::scaling::{Reading, Scaled, Span};
+use super::{History, Placement, Timeline, WEEK_HOURS};
+use crate::prelude::*;
+use crate::scenario::{Account, Resource};
+
+const DAY_HOURS: usize = 24;
+
+/// The hours since the resource was created, its regions changed or its unnamed partitions split, and whether
+/// they follow every removal of a region.
+pub fn hours(
+    resource: &Resource,
+    account: &Account,
+    history: &History,
+    timeline: &Timeline,
+    is_known: &dyn Fn(usize) -> bool,
+) -> (Range<usize>, bool) {
+    if resource.pattern().is_some() {
+        return (0..timeline.hours.len(), true);
+    }
+    let mut hours = history.life.clone();
+    if resource.trace().is_some_and(|trace| trace.exported)
+        && let Some((first, last)) =
+            hours.clone().find(|&at| is_known(at)).zip(hours.clone().rfind(|&at| is_known(at)))
+    {
+        hours = first..last + 1;
+    }
+    let since = |change: Time| timeline.position(Time(change.0 - 1).hour() + 1);
+    let (mut is_after_removal, own) = (true, hours.clone());
+    let changes = account.regions.iter().filter_map(|region| region.from).chain(last_split(resource));
+    for change in changes.map(since).filter(|&at| at < own.end) {
+        hours.start = hours.start.max(change);
+    }
+    for removal in account.former_regions.iter().map(|region| region.until.map_or(own.end, since)) {
+        if removal <= own.start || removal + DAY_HOURS <= own.end {
+            hours.start = hours.start.max(removal);
+        } else {
+            is_after_removal = false;
+        }
+    }
+    (hours, is_after_removal)
+}
+
+/// The setting that a peak before the evidence, such as a sale, would need today. Zero if later ones are as high.
+///
+/// It is taken to have moved as the usual load did: at most doubled by a split, and not raised by anything else.
+pub fn earlier_need(
+    resource: &Resource,
+    placement: &Placement,
+    history: &History,
+    evidence: &Range<usize>,
+) -> Load {
+    if !placement.demand.sampled[..evidence.start].contains(&true) {
+        return Load(0);
+    }
+    let all = [Span { hours: 0..placement.offered.len(), capacity: Rus(0) }];
+    let needs = Scaled::of(placement, history.layout(), &all, Reading::Seen, false).hottest;
+    let peak_and_mean = |hours: Range<usize>| {
+        let seen = || hours.clone().filter(|&at| placement.demand.sampled[at]).map(|at| needs[at].to_f64());
+        (seen().fold(0.0, f64::max), seen().sum::<f64>() / seen().count().max(1) as f64)
+    };
+    let ((peak, mean), (later_peak, later_mean)) =
+        (peak_and_mean(0..evidence.start), peak_and_mean(evidence.clone()));
+    let most = if last_split(resource).is_some() { 2.0 } else { 1.0 };
+    let need = peak * if evidence.len() < WEEK_HOURS { most } else { (later_mean / mean).min(most) };
+    if need > later_peak { Load::from_f64(need) } else { Load(0) }
+}
+
+fn last_split(resource: &Resource) -> Option<Time> {
+    resource.existing.as_ref()?.last_split
+}
