@@ -1,12 +1,14 @@
 //! The engine's calls for JavaScript. `js/index.js` gives them their types and their one-call forms.
 
-use js_sys::Reflect;
+use js_sys::{Object, Reflect};
 use ruscope::advice::{Change, SettingChange};
 use ruscope::scenario::Api;
 use ruscope::{Calculator, Error, Rule, price_list};
 use ruscope_bridge::{read, throwable, write};
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
+
+const IMPORTS: &str = "imports";
 
 type Answer = Result<JsValue, JsValue>;
 
@@ -32,19 +34,36 @@ fn as_written(mut error: Error, scenario: &JsValue) -> Error {
     error
 }
 
+/// A scenario without its `imports`, and those. The engine never reads them, so they are not copied into it.
+fn split_imports(scenario: &JsValue) -> (JsValue, Option<JsValue>) {
+    let Some(imports) = Reflect::get(scenario, &IMPORTS.into()).ok().filter(JsValue::is_object) else {
+        return (scenario.clone(), None);
+    };
+    let rest = Object::assign(&Object::new(), scenario.unchecked_ref());
+    let _ = Reflect::delete_property(&rest, &IMPORTS.into());
+    (rest.into(), Some(imports))
+}
+
 #[wasm_bindgen]
-pub struct Handle(Calculator);
+pub struct Handle(Calculator, Option<JsValue>);
 
 #[wasm_bindgen]
 impl Handle {
     #[wasm_bindgen(constructor)]
     pub fn new(scenario: &JsValue) -> Result<Handle, JsValue> {
-        let calculator = read(scenario).and_then(Calculator::new);
-        calculator.map(Handle).map_err(|error| throwable(as_written(error, scenario)))
+        let (rest, imports) = split_imports(scenario);
+        let calculator = read(&rest).and_then(Calculator::new);
+        calculator
+            .map(|calculator| Handle(calculator, imports))
+            .map_err(|error| throwable(as_written(error, scenario)))
     }
 
     pub fn scenario(&self) -> JsValue {
-        write(self.0.scenario())
+        let scenario = write(self.0.scenario());
+        if let Some(imports) = &self.1 {
+            let _ = Reflect::set(&scenario, &IMPORTS.into(), imports);
+        }
+        scenario
     }
 
     pub fn set(&mut self, setting: &JsValue) -> Result<(), JsValue> {

@@ -39,10 +39,11 @@ impl<'a> Next<'a> {
     pub fn of(account: &PricedAccount, decision: &Decision, later: &'a Decision) -> Next<'a> {
         let choices = &decision.choices;
         if let Some(at) = choices.iter().position(|choice| choice.throttled) {
-            let is_cured = choices[at].action == Action::Change
-                && choices[at].advised.trial.capacity()
-                    != account.ledger().replays[choices[at].resource].trial.capacity()
-                || choices[at].advised.trial.via.is_some() && choices[at].action == Action::Change;
+            let (now, then) =
+                (&account.ledger().replays[choices[at].resource].trial, &choices[at].advised.trial);
+            let gives_more =
+                then.capacity() != now.capacity() || then.via.is_some() || now.schedule.is_some();
+            let is_cured = choices[at].action == Action::Change && gives_more;
             return if is_cured { Next::Cure(at) } else { Next::Diagnose(at) };
         }
         if !decision.change.is_empty() {
