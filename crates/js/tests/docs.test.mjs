@@ -42,7 +42,7 @@ test("the scenario page names every field", () => {
 test("the rules page has each rule's source and assumption", () => {
   const rows = read("docs/rules.md").split("\n");
   for (const { id, url, date, assumption } of ruscope.rules()) {
-    const row = rows.find((row) => row.startsWith(`| [\`${id}\`](${url}) ${date} |`));
+    const row = rows.find((row) => row.startsWith(url ? `| [\`${id}\`](${url}) ${date} |` : `\`${id}\` ${date}.`));
     assert.ok(row?.includes(assumption ?? ""), id);
   }
 });
