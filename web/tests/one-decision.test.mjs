@@ -116,6 +116,8 @@ test("15 partitions may have had 150,000 RU/s, so only a max of 15,000 is sure",
   await openScenario(page, { resources: [{ name: "orders", mode: "autoscale", rus: 20000, storageGb: 100, existing: { partitions: 15 }, workload }] });
   await showView(page, "Change");
   await expectText(panel(page), "between 2,000 and 15,000 RU/s", "Lowest autoscale max 15,000 RU/s for sure");
+  await enter(page, { "New RU/s": 16000 });
+  await expectText(panel(page), "Lowest max afterwards at least 2,000");
 });
 
 test("the commands for a bulk load do not name the live container", async (t) => {

@@ -2,7 +2,7 @@
 
 use ruscope::advice::{ChangeOptions, Floor, Plan, Route};
 use ruscope::limits::{Cause, Limits};
-use ruscope::{Error, Mode, Rus};
+use ruscope::{Certainty, Error, Mode, Rus};
 use ruscope_charts::figures;
 use yew::prelude::*;
 
@@ -35,7 +35,10 @@ pub fn view(page: &Page) -> Vec<Html> {
                 "Enter a new value or mode to see whether it is instant, what it leaves for good, and its commands.",
             )
         };
-        vec![fields, plan.map_or_else(prompt, |plan| last_good(plan.ok().map(|plan| outcome(page, &plan))))]
+        vec![
+            fields,
+            plan.map_or_else(prompt, |plan| last_good(plan.ok().map(|plan| outcome(page, &plan, &limits)))),
+        ]
     };
     let has_target = options.target_rus.is_some() || options.target_mode.is_some();
     match page.is_embed {
@@ -119,7 +122,7 @@ fn inputs(page: &Page, mode: Mode, suggested: Option<Rus>, error: Option<&Error>
     group(vec![controls(page, fields), refusal.unwrap_or_default()])
 }
 
-fn outcome(page: &Page, plan: &Plan) -> Html {
+fn outcome(page: &Page, plan: &Plan, limits: &Limits) -> Html {
     let locale = &page.locale;
     let start = plan.start_rus.map_or(Html::default(), |rus| {
         hint(format!(
@@ -144,7 +147,7 @@ fn outcome(page: &Page, plan: &Plan) -> Html {
             vec![reason(page, &plan.summary)],
         ),
         start,
-        side_by_side(page, &routes),
+        side_by_side(page, &routes, limits),
         in_app(page, || {
             vec![
                 steps(page, &advised.steps),
@@ -156,7 +159,7 @@ fn outcome(page: &Page, plan: &Plan) -> Html {
     ])
 }
 
-fn side_by_side(page: &Page, routes: &[(String, &Route)]) -> Html {
+fn side_by_side(page: &Page, routes: &[(String, &Route)], limits: &Limits) -> Html {
     let locale = &page.locale;
     let row = |name: &str, value: &dyn Fn(&Route) -> String| {
         cells([name.to_owned()].into_iter().chain(routes.iter().map(|(_, route)| value(route))))
@@ -166,6 +169,7 @@ fn side_by_side(page: &Page, routes: &[(String, &Route)]) -> Html {
             route.layout.iter().map(|slice| format!("{} × {}", slice.partitions, locale.share(slice.share)));
         slices.collect::<Vec<_>>().join(", ")
     };
+    let bound = |lowest: Rus, sure: Rus| if lowest < sure { Certainty::AtLeast } else { Certainty::Exact };
     let mut undoing = row("Can be undone", &|route| if route.reversible { "Yes" } else { "No" }.into());
     undoing[1] = "–".into();
     let rows = vec![
@@ -176,8 +180,18 @@ fn side_by_side(page: &Page, routes: &[(String, &Route)]) -> Html {
             locale.throttled(page.resource_report().refusal_certainty, route.refused_share)
         }),
         row("Throughput a month", &|route| locale.known_money(route.monthly_throughput)),
-        row("Lowest max afterwards", &|route| floor(page, route.floor, Mode::Autoscale)),
-        row("Lowest manual afterwards", &|route| floor(page, route.floor, Mode::Manual)),
+        row("Lowest max afterwards", &|route| {
+            locale.qualified(
+                bound(route.floor.lowest_autoscale_max, limits.sure_autoscale_max),
+                &floor(page, route.floor, Mode::Autoscale),
+            )
+        }),
+        row("Lowest manual afterwards", &|route| {
+            locale.qualified(
+                bound(route.floor.lowest_manual_rus, limits.sure_manual_rus),
+                &floor(page, route.floor, Mode::Manual),
+            )
+        }),
         undoing,
     ];
     table(

@@ -92,16 +92,22 @@ fn offer(page: &Page, offer: &ModeOffer) -> Html {
         tag("div", "", vec![text("dt", "", name.to_owned()), text("dd", "", value)])
     };
     let is_provisioned = offer.setting.mode != Mode::Serverless;
-    let via =
-        offer.change.settings.iter().find(|it| it.resource == page.resource()).and_then(|it| it.via_rus);
+    let change = offer.change.settings.iter().find(|it| it.resource == page.resource());
+    let keeps_schedule = change.is_none() && page.scenario().resources[page.resource()].schedule.is_some();
     let facts = vec![
         only_if(is_provisioned, || {
             fact(
-                if offer.setting.mode == Mode::Manual { "Setting" } else { "Max" },
+                match offer.setting.mode {
+                    _ if keeps_schedule => "Scheduled, up to",
+                    Mode::Manual => "Setting",
+                    _ => "Max",
+                },
                 locale.rus(offer.setting.rus),
             )
         }),
-        via.map_or(Html::default(), |rus| fact("Going through", locale.rus(rus))),
+        change
+            .and_then(|it| it.via_rus)
+            .map_or(Html::default(), |rus| fact("Going through", locale.rus(rus))),
         offer.rus_with_headroom.map_or(Html::default(), |rus| fact("⚠ With the margins", locale.rus(rus))),
         only_if(is_provisioned, || {
             let is_summed = page.scenario().account.regions.len() > 1;

@@ -85,12 +85,13 @@ fn row(page: &Page, row: &Row) -> Vec<Html> {
     let (locale, at) = (&page.locale, row.resource);
     let name = button(page, locale.say(&row.name), "link", move |page| page.choose(move |it| it.pick(at)));
     let throttled = |share| locale.throttled(page.report().resources[at].refusal_certainty, share);
+    let is_scheduled = page.scenario().resources[at].schedule.is_some();
     let now = throttled(row.refused_share);
     vec![
         name,
         action(page, row),
         locale.money(row.monthly_saving).into(),
-        locale.setting(row.today).into(),
+        group(vec![locale.setting(row.today).into(), only_if(is_scheduled, || hint("on a schedule"))]),
         locale.known_money(row.monthly_throughput).into(),
         if row.throttled { text("b", "risky", "⚠ ".to_owned() + &now) } else { now.into() },
         throttled(row.advised_refused_share).into(),
