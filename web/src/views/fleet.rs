@@ -25,9 +25,12 @@ pub fn table(page: &Page, mut comparison: Comparison) -> Html {
     let (locale, count) = (&page.locale, comparison.rows.len());
     let sort = page.options().sort;
     if let Some((column, descends)) = sort {
-        comparison
-            .rows
-            .sort_by(|a, b| if descends { order(page, column, b, a) } else { order(page, column, a, b) });
+        // By insertion, since the library's sort adds kilobytes to the page for at most a thousand rows.
+        let after = if descends { Ordering::Less } else { Ordering::Greater };
+        for row in std::mem::take(&mut comparison.rows) {
+            let at = comparison.rows.partition_point(|it| order(page, column, it, &row) != after);
+            comparison.rows.insert(at, row);
+        }
     }
     let dynamic = only_if(comparison.dynamic_scaling_saving != Money::ZERO, || {
         let saving = locale.money(comparison.dynamic_scaling_saving);
