@@ -1,7 +1,7 @@
 //! The imported period as it was, beside a month from now on.
 
-use ruscope::Time;
 use ruscope::billing::{PastBill, PastResource};
+use ruscope::{Time, say};
 use yew::prelude::*;
 
 use crate::page::Page;
@@ -10,13 +10,14 @@ use crate::widgets::{badge, cells, fold, group, hint, only_if, stat, stats, tabl
 pub fn view(page: &Page) -> Html {
     let Some(past) = page.state.priced.as_it_was() else { return Html::default() };
     let (locale, report) = (&page.locale, page.report());
-    let period = format!(
-        "throughput in {} hours, {} to {}, before any reservation",
-        locale.number(past.hours as f64, 0),
-        locale.date(past.from),
-        // `until` is the first instant after the period.
-        locale.date(Time(past.until.0 - 1)),
-    );
+    // `until` is the first instant after the period.
+    let last = Time(past.until.0 - 1);
+    let period = locale.say(&say!(
+        "throughput in {} hour(s), {} to {}, before any reservation",
+        past.hours,
+        past.from,
+        last
+    ));
     let tiles = stats(vec![
         stat("The period as it was", locale.qualified_money(past.certainty, past.throughput), period),
         stat(
