@@ -22,7 +22,7 @@ impl Resource {
     }
 
     /// The typed workload's height, or the highest samples of a trace's series added up.
-    fn peak_rus(&self, api: Api) -> Rus {
+    pub(crate) fn peak_rus(&self, api: Api) -> Rus {
         let peak = match &self.workload {
             Some(Workload::Pattern(pattern)) => estimate::of_pattern(pattern, api).map_or_else(
                 || hourly_values(pattern).into_iter().flatten().fold(0.0, f64::max),

@@ -82,9 +82,10 @@ pub fn diagnose(
     }
     let (demand, replay) = (account.models[at].demand(), &account.ledger().replays[at]);
     let (trial, finding) = (&replay.trial, diagnosis::find(account, at, hours.clone()));
+    let moved = account.models[at].as_moved(trial, Side::Most);
     let normalized = |hour: usize| {
         let is_known = demand.has_peaks() && demand.sampled[hour];
-        is_known.then(|| throttle::normalized(replay.hottest[hour], trial.capacity_in(demand.hours[hour])))
+        is_known.then(|| throttle::normalized(replay.hottest[hour], moved.capacity_in(demand.hours[hour])))
     };
     let normalized: Vec<_> = hours.clone().map(normalized).collect();
     let peak = normalized.iter().flatten().copied().reduce(f64::max);

@@ -2,6 +2,7 @@
 
 use ruscope_rules::{autoscale, minimum, partition, scale};
 
+use crate::choosing;
 use crate::commands::{self, Step};
 use crate::load::{Epoch, Trial};
 use crate::prelude::*;
@@ -101,7 +102,9 @@ pub fn plan_change(account: &PricedAccount, options: ChangeOptions) -> Result<Pl
         let message = say!("found {}; Azure will not go below {} here", to.rus, lowest);
         return Err(Error::new("rus", message).offering(&[lowest.0 as f64]));
     }
-    let start_rus = (to.mode != from.mode).then(|| minimum::after_switch(from.rus, to.mode, lowest));
+    let before_switch =
+        choosing::lowered_first(account, at, &account.trial(at, to, None)).unwrap_or(from.rus);
+    let start_rus = (to.mode != from.mode).then(|| minimum::after_switch(before_switch, to.mode, lowest));
     let through = |via: Rus| {
         let partitions =
             live.partitions.max(partition::for_throughput(via.max(start_rus.unwrap_or_default())));

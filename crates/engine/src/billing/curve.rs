@@ -38,6 +38,7 @@ pub fn curve(account: &PricedAccount, resource: usize, region: usize) -> Option<
         model
             .bounds
             .stand_ins
+            .pairs
             .iter()
             .filter(|_| setting.mode == Mode::Autoscale)
             .for_each(|&(at, _)| levels[at] = f64::NAN);

@@ -137,7 +137,7 @@ _ if replay.is_observed => say!("The levels that Azure billed at this setting, w
                 )
                 .by(Rule::BillHourlyPeak),
             });
-        let stand_ins = account.models[resource].bounds.stand_ins.len();
+        let stand_ins = account.models[resource].bounds.stand_ins.pairs.len();
         if stand_ins > 0 && mode == Mode::Autoscale {
             working.push(say!("Of those hours, {} have no evidence of today's load, and are priced like the same hour of a day that has", stand_ins).by(Rule::Evidence));
         }

@@ -134,7 +134,7 @@ fn data(account: &PricedAccount, at: usize, report: &ResourceReport) -> Vec<Topi
     let matters = |lack: &&Lack| match lack {
         // The account's own note says so.
         Lack::Week => hours.len() >= WEEK_HOURS,
-        Lack::Hours | Lack::Breakdown | Lack::HourlyPeaks => !replay.has_one_bill(),
+        Lack::Hours | Lack::Breakdown | Lack::HourlyPeaks | Lack::SteadyLoad => !replay.has_one_bill(),
         Lack::Peaks => resource.exists() || resource.workload.is_some() || !replay.has_one_bill(),
         _ => true,
     };
@@ -163,7 +163,7 @@ fn data(account: &PricedAccount, at: usize, report: &ResourceReport) -> Vec<Topi
             Topic::DataEnds { until: Time::of_hour(hours[hours.len() - 1 - silence] + 1), hours: silence },
         ),
         (
-            !bounds.stand_ins.is_empty(),
+            bounds.evidence.len() < hours.len() && !bounds.stand_ins.pairs.is_empty(),
             Topic::EvidenceSince { from: Time::of_hour(hours[first]), hours: bounds.evidence_hours },
         ),
         (changed > 0, Topic::SettingChanged { hours: changed }),

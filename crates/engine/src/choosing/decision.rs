@@ -7,9 +7,10 @@ use super::saving::{self, WorstCase, monthly};
 use super::settle::{self, Obstacle};
 use super::{Risk, is_worthwhile, risks, serverless, sure_saving};
 use crate::change::{Change, SettingChange};
-use crate::load::{AdviceOptions, Lack, Replay, Side};
+use crate::load::{AdviceOptions, Lack, Model, Replay, Side};
 use crate::prelude::*;
 use crate::pricing::{Ledger, PricedAccount};
+use crate::scenario::Resource;
 use crate::sizing;
 
 /// Serverless is a new account with no guarantees, so it must cost at most this share of the best of the rest.
@@ -80,15 +81,16 @@ impl Decision {
             let is_cured = |(now, then): (&Rc<Replay>, &Rc<Replay>)| {
                 is_throttled(now, options) && !is_throttled(then, options)
             };
-            let is_brief = account
-                .models
-                .iter()
-                .zip(&account.scenario.resources)
-                .any(|(model, it)| model.bounds.is_brief() && it.is_measured());
+            // Without peaks or a partition count, nothing says how much it may have been asked for.
+            let is_unknown = |(model, resource): (&Rc<Model>, &Resource)| {
+                let is_unbounded = model.bounds.hides_load() && model.constraints.known.is_none();
+                resource.is_measured() && (model.bounds.is_brief() || is_unbounded)
+            };
+            let is_unknown = account.models.iter().zip(&account.scenario.resources).any(is_unknown);
             let pays = cost(today).zip(cost(&provisioned)).is_some_and(|(before, after)| {
                 is_worthwhile(&account.tariff, sure_saving(before, after), before[0])
             });
-            if pays && !is_brief || today.replays.iter().zip(&provisioned.replays).any(is_cured) {
+            if pays && !is_unknown || today.replays.iter().zip(&provisioned.replays).any(is_cured) {
                 provisioned
             } else {
                 today.clone()

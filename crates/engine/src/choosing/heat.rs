@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use ruscope_rules::throttle;
 
-use crate::load::{Model, Trial, overlap};
+use crate::load::{Model, Side, Trial, overlap};
 use crate::prelude::*;
 
 /// One partition in one region, or several that carry the same load.
@@ -37,7 +37,7 @@ pub struct PartitionRow {
 /// The rows of a resource over a window, those that throttle most and then the busiest first.
 pub fn rows(model: &Model, trial: &Trial, window: &Range<usize>) -> Vec<PartitionRow> {
     let (demand, layout) = (model.demand(), model.layout(trial));
-    let spans = trial.spans(&demand.hours);
+    let spans = model.as_moved(trial, Side::Most).spans(&demand.hours);
     let mut rows: Vec<PartitionRow> = Vec::new();
     for (number, (epoch, lanes)) in layout.iter().enumerate() {
         let (earlier, hours) = (rows.len(), overlap(&epoch.hours, window));

@@ -18,7 +18,7 @@ pub use decision::{Action, Choice, Decision};
 pub use heat::PartitionRow;
 pub use next_step::Next;
 pub use risks::Risk;
-pub use settle::{Obstacle, counted, obstacle};
+pub use settle::{Obstacle, counted, lowered_first, obstacle};
 
 use crate::prelude::*;
 use crate::pricing::Tariff;

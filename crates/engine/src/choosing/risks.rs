@@ -5,6 +5,7 @@ use super::search::Search;
 use crate::load::{AdviceOptions, Replay, Trial};
 use crate::prelude::*;
 use crate::pricing::PricedAccount;
+use crate::scenario::Measure;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -19,6 +20,8 @@ pub enum Risk {
     MissesMargins { needs_rus: Option<Rus> },
     /// It is sized on 429 counts.
     EstimatedDemand,
+    /// No file shows the setting during the data, so its percentages were read against today's.
+    AssumedSetting,
     /// The script that moves the setting must be stopped.
     EndsSchedule,
     /// The RU/s must first be spread evenly again.
@@ -41,9 +44,15 @@ pub fn of(account: &PricedAccount, at: usize, advised: &Replay, options: AdviceO
     {
         risks.push(Risk::EstimatedDemand);
     }
+    let is_assumed = resource.trace().is_some_and(|trace| trace.exported && trace.measure == Measure::Peak)
+        && live.setting.mode == Mode::Manual
+        && model.demand().observed.billed.is_empty()
+        && resource.history().is_empty();
+    risks.extend((is_change && is_assumed).then_some(Risk::AssumedSetting));
     if model.demand().has_peaks()
         && to.schedule.is_none()
         && !to.own_budgets
+        && (is_change || model.bounds.rescaling.is_none())
         && !is_throttled(advised, options)
     {
         let search = Search { account, resource: at, mode: to.setting.mode, dynamic: to.dynamic, options };
@@ -52,8 +61,12 @@ pub fn of(account: &PricedAccount, at: usize, advised: &Replay, options: AdviceO
                 rus <= to.setting.rus && search.trial(rus, to.via).partitions == to.partitions
             })
         };
-        if !has_margins(search.lowest_holding(search.lowest_advisable(), to.via)) {
-            let needs_rus = search.lowest_holding(to.setting.rus, to.via);
+        let lowest = search.lowest_holding(search.lowest_advisable(), to.via);
+        if !has_margins(lowest) {
+            let above = |rus| {
+                if rus >= to.setting.rus { Some(rus) } else { search.lowest_holding(to.setting.rus, to.via) }
+            };
+            let needs_rus = lowest.and_then(above);
             risks.extend((needs_rus != Some(to.setting.rus)).then_some(Risk::MissesMargins { needs_rus }));
         }
     }

@@ -45,8 +45,10 @@ impl Search<'_> {
     pub fn lowest_holding(&self, from: Rus, via: Option<Rus>) -> Option<Rus> {
         let model = &self.account.models[self.resource];
         let from = Setting { mode: self.mode, rus: from };
+        let options =
+            AdviceOptions { headroom: self.options.headroom.max(model.bounds.rounding), ..self.options };
         (!model.demand().streams.is_empty())
-            .then(|| model.lowest_holding(from, via, self.storage(), self.options))?
+            .then(|| model.lowest_holding(from, via, self.storage(), options))?
     }
 
     pub fn cheapest_safe(&self) -> Option<Trial> {

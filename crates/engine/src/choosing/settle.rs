@@ -100,11 +100,18 @@ pub enum Obstacle {
     Quota,
 }
 
+/// The manual RU/s to set before a switch to a lower max, which Azure would otherwise start above the account's limit.
+pub fn lowered_first(account: &PricedAccount, at: usize, to: &Trial) -> Option<Rus> {
+    let live = account.models[at].constraints.live.filter(|live| live.mode == Mode::Manual)?;
+    let is_lower_max = to.setting.mode == Mode::Autoscale && to.setting.rus < live.rus;
+    account.scenario.account.throughput_limit.and(is_lower_max.then_some(to.setting.rus))
+}
+
 pub fn obstacle(account: &PricedAccount, ledger: &Ledger, at: usize, to: &Trial) -> Option<Obstacle> {
     let constraints = &account.models[at].constraints;
     let start = constraints.live.filter(|live| live.mode != to.setting.mode).map(|live| {
         minimum::after_switch(
-            live.rus,
+            lowered_first(account, at, to).unwrap_or(live.rus),
             to.setting.mode,
             constraints.lowest(to.setting.mode, account.resource(at).storage(), live.rus),
         )

@@ -83,7 +83,9 @@ pub fn route(account: &PricedAccount, at: usize, to: &Trial) -> Vec<Step> {
     let lowest = |mode, after| account.models[at].constraints.lowest(mode, resource.storage(), after);
     // A serverless account converts to manual.
     let live_mode = if live.setting.mode == Mode::Serverless { Mode::Manual } else { live.setting.mode };
-    let start = (mode != live_mode).then(|| minimum::after_switch(before, mode, lowest(mode, before)));
+    let lowered = choosing::lowered_first(account, at, to);
+    let start = (mode != live_mode)
+        .then(|| minimum::after_switch(lowered.unwrap_or(before), mode, lowest(mode, before)));
     let splits = to.partitions > live.partitions;
 
     let mut steps = Vec::new();
@@ -93,6 +95,7 @@ pub fn route(account: &PricedAccount, at: usize, to: &Trial) -> Vec<Step> {
     if resource.existing.as_ref().is_some_and(|existing| !existing.partition_rus.is_empty()) {
         steps.extend(target.spread_evenly());
     }
+    steps.extend(lowered.map(|rus| target.set(Setting { mode: Mode::Manual, rus }, false)));
     steps.extend(start.map(|start| target.migrate(mode, start)));
     steps.extend(to.via.map(|via| target.set(Setting { mode, rus: via }, true)));
     if start != Some(rus) || to.via.is_some() || live.schedule.is_some() {

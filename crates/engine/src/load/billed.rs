@@ -40,8 +40,14 @@ impl Hour {
             // The level was that of some busiest partition, perhaps in another region.
             0.0
         } else if !then.dynamic || then.partitions == 1 {
-            let merged = (f64::from(now.partitions) / f64::from(then.partitions)).min(1.0);
-            if level > then_floor { level * merged } else { 0.0 }
+            // A split may have halved the busiest partition and few others.
+            let is_split = now.partitions > then.partitions && then.partitions > 1;
+            let kept = if is_split {
+                0.5
+            } else {
+                (f64::from(now.partitions) / f64::from(then.partitions)).min(1.0)
+            };
+            if level > then_floor { level * kept } else { 0.0 }
         } else if self.may_be_full && floor < then_floor {
             level * floor / then_floor
         } else if now.partitions == then.partitions {

@@ -2,9 +2,11 @@
 
 use core::ops::Range;
 
+use super::rescaling::Rescaling;
+use super::stand_ins::StandIns;
 use super::{History, Placement, Timeline, evidence, overlap, stand_ins};
 use crate::prelude::*;
-use crate::scenario::{Account, Resource};
+use crate::scenario::{Account, Measure, Resource};
 
 /// Less than a week can miss the weekly peak, or the weekend's lull.
 pub const WEEK_HOURS: usize = 168;
@@ -42,6 +44,10 @@ pub enum Lack {
     LoadBehindBill,
     /// There is under a week of evidence.
     Week,
+    /// The setting has been moved without a schedule, and may be again.
+    SteadySetting,
+    /// The last week's load is unlike that before it.
+    SteadyLoad,
     /// Peaks or billed levels cover more than an hour each.
     HourlyPeaks,
     /// Only the busiest partition or region is known.
@@ -76,7 +82,10 @@ pub struct Bounds {
     pub evidence: Range<usize>,
     /// How many of those have a sample or, on autoscale, a billed level.
     pub evidence_hours: usize,
-    pub stand_ins: Vec<(usize, usize)>,
+    pub stand_ins: StandIns,
+    pub rescaling: Option<Rescaling>,
+    /// The headroom that rounded percentages call for.
+    pub rounding: f64,
     /// Whether some hours of the month are priced from others.
     pub is_sample: bool,
 }
@@ -124,18 +133,44 @@ impl Bounds {
         note(Lack::LoadBehindBill, unexplained.need > Load(0));
         let has_data = resource.exists() && resource.pattern().is_none() && (0..evidence.end).any(is_known);
         note(Lack::Week, has_data && evidence_hours < WEEK_HOURS);
+        let is_exported = resource.trace().is_some_and(|trace| trace.exported);
+        let rescaling =
+            Rescaling::of(resource, history, &demand.hours, &evidence, || history.needs(placement));
+        let shift = evidence::shift(placement, &evidence).filter(|_| is_exported && placement.gap_hours == 0);
+        note(Lack::SteadySetting, rescaling.is_some());
+        note(Lack::SteadyLoad, shift.is_some());
         note(Lack::HourlyPeaks, demand.at_most.contains(&true) || has_coarse_levels);
         note(Lack::Breakdown, spread.busiest_partition_only || spread.busiest_region_only);
         note(Lack::Hours, placement.gap_hours > 0);
 
-        let is_a_most = lacks.iter().any(|lack| matches!(lack, Lack::HourlyPeaks | Lack::Breakdown));
+        let is_a_most = lacks.iter().any(|lack| matches!(lack, Lack::HourlyPeaks | Lack::Breakdown))
+            || shift == Some(Side::Least);
         let stays_a_most = !hides_load || has_coarse_levels && demand.streams.is_empty();
-        let stand_ins = stand_ins::choose(&demand.hours, &evidence, is_known);
+        let like = |hours: Range<usize>| stand_ins::choose(&demand.hours, &hours, is_known);
+        let last_week = evidence.end.saturating_sub(WEEK_HOURS);
+        let stand_ins = match shift {
+            Some(side) => StandIns {
+                pairs: like(last_week..evidence.end),
+                otherwise: Some((side, like(evidence.start..last_week))),
+            },
+            // A few days may be the quiet ones, so the hours before them count towards the most.
+            None => StandIns {
+                pairs: like(evidence.clone()),
+                otherwise: (evidence_hours < WEEK_HOURS && demand.sampled[..evidence.start].contains(&true))
+                    .then(|| (Side::Most, Vec::new())),
+            },
+        };
         // An hour that no resource has a sample for is not in the timeline.
-        let has_holes = resource.trace().is_some_and(|trace| trace.exported)
-            && demand.hours[evidence.clone()].windows(2).any(|pair| pair[1] > pair[0] + 1);
+        let has_holes =
+            is_exported && demand.hours[evidence.clone()].windows(2).any(|pair| pair[1] > pair[0] + 1);
         Bounds {
-            is_sample: has_holes || !stand_ins.is_empty(),
+            is_sample: has_holes || !stand_ins.pairs.is_empty(),
+            rescaling,
+            rounding: if is_exported && demand.measure == Measure::Peak {
+                evidence::rounding(placement, history)
+            } else {
+                0.0
+            },
             shown: if is_a_most && stays_a_most { Side::Most } else { Side::Least },
             is_unbounded,
             are_levels_current: is_after_removal

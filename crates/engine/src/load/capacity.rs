@@ -115,14 +115,12 @@ struct LoadTest<'a> {
     cases: Vec<Vec<Lane>>,
     /// The lanes of each case that might throttle anything at the setting found so far.
     strained: Vec<Vec<Lane>>,
-    /// The one hour that is as hard to serve as any other, if there is one.
-    hardest: Option<usize>,
     budget: f64,
 }
 
 impl<'a> LoadTest<'a> {
     fn new(model: &'a Model, epochs: &[Epoch], options: AdviceOptions) -> LoadTest<'a> {
-        let (placement, demand) = (&model.placement, model.demand());
+        let placement = &model.placement;
         let regions = placement.regions.len();
         let failures = (0..regions).filter(|_| options.failover && regions > 1).map(Some);
         let lanes = |failed| {
@@ -132,13 +130,7 @@ impl<'a> LoadTest<'a> {
         };
         let mut cases: Vec<Vec<Lane>> = [None].into_iter().chain(failures).map(lanes).collect();
         cases.dedup();
-        let hardest = match (&demand.streams[..], epochs) {
-            ([only], [_]) if demand.grid.step == 3_600 => {
-                model.bounds.evidence.clone().max_by_key(|&at| only.seen.hourly[at])
-            }
-            _ => None,
-        };
-        LoadTest { model, strained: cases.clone(), cases, hardest, budget: options.refusal_budget }
+        LoadTest { model, strained: cases.clone(), cases, budget: options.refusal_budget }
     }
 
     fn holds(&self, rus: Rus, at: usize) -> bool {
@@ -153,26 +145,37 @@ impl<'a> LoadTest<'a> {
 
     /// The lowest multiple of `step` from `low` to `high` at which every hour holds.
     /// `suspect` is the hour that ruled out the last layout, and is tried first.
-    fn lowest(&mut self, mut low: Rus, high: Rus, step: Rus, suspect: &mut usize) -> Option<Rus> {
-        let hours = self.hardest.map_or(0..self.model.demand().hours.len(), |at| at..at + 1);
+    fn lowest(&mut self, low: Rus, high: Rus, step: Rus, suspect: &mut usize) -> Option<Rus> {
         self.forget_unstrained(low);
-        for at in [*suspect].into_iter().chain(hours) {
-            if self.holds(low, at) {
-                continue;
-            }
-            if !self.holds(high, at) {
+        let mut low = self.lowest_for_hour(*suspect, low, high, step)?;
+        let mut needs = vec![0.0; self.model.demand().hours.len()];
+        self.strained.iter().flatten().for_each(|lane| lane.raise_needs(self.model.demand(), &mut needs));
+        // The busiest hour goes first, so that few others are left to look at.
+        let most = needs.iter().copied().fold(0.0, f32::max);
+        for at in needs.iter().position(|&need| need == most).into_iter().chain(0..needs.len()) {
+            // The margin is for single precision.
+            if needs[at] > low.0 as f32 * 0.9999 {
                 *suspect = at;
-                return None;
+                low = self.lowest_for_hour(at, low, high, step)?;
             }
-            let (mut fails, mut holds) = (low.0 / step.0, high.0 / step.0);
-            while holds - fails > 1 {
-                let middle = fails.midpoint(holds);
-                *if self.holds(Rus(middle * step.0), at) { &mut holds } else { &mut fails } = middle;
-            }
-            low = Rus(holds * step.0);
-            self.forget_unstrained(low);
         }
         Some(low)
+    }
+
+    fn lowest_for_hour(&mut self, at: usize, low: Rus, high: Rus, step: Rus) -> Option<Rus> {
+        if self.holds(low, at) {
+            return Some(low);
+        }
+        if !self.holds(high, at) {
+            return None;
+        }
+        let (mut fails, mut holds) = (low.0 / step.0, high.0 / step.0);
+        while holds - fails > 1 {
+            let middle = fails.midpoint(holds);
+            *if self.holds(Rus(middle * step.0), at) { &mut holds } else { &mut fails } = middle;
+        }
+        self.forget_unstrained(Rus(holds * step.0));
+        Some(Rus(holds * step.0))
     }
 
     fn forget_unstrained(&mut self, rus: Rus) {

@@ -4,7 +4,7 @@ use ruscope_rules::minimum::{self, Footprint, Terms};
 use ruscope_rules::{partition, scale, serverless};
 
 use crate::prelude::*;
-use crate::scenario::{Api, MAX_RUS, Resource, Schedule};
+use crate::scenario::{Api, MAX_PARTITIONS, MAX_RUS, Resource, Schedule};
 use crate::workload::partitions;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,8 @@ pub struct Constraints {
     pub live: Option<Setting>,
     /// The partition count, if it was given or named.
     pub known: Option<u32>,
+    /// Otherwise, the partitions that it took to serve the load on serverless.
+    fewest: u32,
     /// The highest value ever set in Azure.
     pub highest: Rus,
     /// Whether `highest` is only the least that explains the reported minimum.
@@ -35,6 +37,7 @@ impl Constraints {
             .chain(existing.and_then(|existing| existing.highest_ever_rus))
             .chain(live.map(|live| live.rus));
         let mut it = Constraints {
+            fewest: 0,
             highest_is_inferred: false,
             highest_possible: Rus(0),
             live,
@@ -59,8 +62,15 @@ impl Constraints {
         if let Some(live) = live {
             let partitions = it.partitions(live, resource.storage());
             if live.mode == Mode::Serverless {
+                if it.known.is_none() && resource.is_measured() {
+                    it.fewest = resource
+                        .peak_rus(api)
+                        .0
+                        .div_ceil(serverless::ceiling(1).0)
+                        .min(MAX_PARTITIONS.into()) as u32;
+                }
                 // The conversion starts it at this value.
-                it.highest = it.highest.max(serverless::ceiling(partitions));
+                it.highest = it.highest.max(serverless::ceiling(partitions.max(it.fewest)));
             } else if resource.is_measured() && !states_highest(resource) {
                 let allowed = resource.live_schedule().map_or(live.rus, Schedule::lowest);
                 let minimum = it.reported_minimum.unwrap_or(allowed);
@@ -80,7 +90,8 @@ impl Constraints {
     /// The partitions at a setting that storage has already raised.
     pub fn partitions(&self, setting: Setting, storage: Storage) -> u32 {
         let created = partition::initial(self.live.unwrap_or(setting), self.shared_containers.is_some());
-        let before = self.known.unwrap_or(created.max(partition::for_throughput(self.highest)));
+        let before =
+            self.known.unwrap_or(created.max(self.fewest).max(partition::for_throughput(self.highest)));
         before
             .max(partition::for_throughput(setting.rus))
             .max(partition::for_storage(storage, self.partition_capacity))

@@ -2,12 +2,13 @@
 
 use core::ops::Range;
 
-use super::scaling::{Reading, Scaled, Span};
-use super::{History, Placement, Timeline, WEEK_HOURS};
+use super::{History, Placement, Side, Timeline, WEEK_HOURS};
 use crate::prelude::*;
 use crate::scenario::{Account, Resource};
 
 const DAY_HOURS: usize = 24;
+/// A mean load this small is as good as none.
+const TRICKLE: Load = Load(1_000);
 
 /// The hours since the resource was created, its regions changed or its unnamed partitions split, and whether
 /// they follow every removal of a region.
@@ -56,8 +57,7 @@ pub fn earlier_need(
     if !placement.demand.sampled[..evidence.start].contains(&true) {
         return Load(0);
     }
-    let all = [Span { hours: 0..placement.offered.len(), capacity: Rus(0) }];
-    let needs = Scaled::of(placement, history.layout(), &all, Reading::Seen, false).hottest;
+    let needs = history.needs(placement);
     let peak_and_mean = |hours: Range<usize>| {
         let seen = || hours.clone().filter(|&at| placement.demand.sampled[at]).map(|at| needs[at].to_f64());
         (seen().fold(0.0, f64::max), seen().sum::<f64>() / seen().count().max(1) as f64)
@@ -67,6 +67,35 @@ pub fn earlier_need(
     let most = if last_split(resource).is_some() { 2.0 } else { 1.0 };
     let need = peak * if evidence.len() < WEEK_HOURS { most } else { (later_mean / mean).min(most) };
     if need > later_peak { Load::from_f64(need) } else { Load(0) }
+}
+
+/// If the usual day of the last week has under half or over twice the load of those before, the side that they are on.
+pub fn shift(placement: &Placement, evidence: &Range<usize>) -> Option<Side> {
+    let (earlier, latest) =
+        placement.offered[evidence.clone()].split_at(evidence.len().checked_sub(WEEK_HOURS)?);
+    let usual = |hours: &[f64]| {
+        let mut days: Vec<u64> =
+            hours.rchunks_exact(DAY_HOURS).map(|day| day.iter().sum::<f64>() as u64).collect();
+        days.sort_unstable();
+        Some(days.get(days.len() / 2)?.saturating_add(TRICKLE.0 * 86_400))
+            .filter(|_| hours.len() >= WEEK_HOURS)
+    };
+    match (usual(earlier)?, usual(latest)?) {
+        (earlier, latest) if earlier / 2 > latest => Some(Side::Most),
+        (earlier, latest) if latest / 2 > earlier => Some(Side::Least),
+        _ => None,
+    }
+}
+
+/// The share by which the highest peak may have been rounded down. Azure gives whole percentages, which matters at a few.
+pub fn rounding(placement: &Placement, history: &History) -> f64 {
+    let needs = history.needs(placement);
+    let (Some(need), Some(setting)) = (needs.iter().max(), history.settings.iter().map(|it| it.rus).max())
+    else {
+        return 0.0;
+    };
+    let percent = 100.0 * need.to_f64() / setting.0 as f64;
+    if (0.1..10.0).contains(&percent) { 0.5 / percent } else { 0.0 }
 }
 
 fn last_split(resource: &Resource) -> Option<Time> {

@@ -55,6 +55,12 @@ impl History {
         &self.layout
     }
 
+    /// For each hour, the setting that its busiest partition needed on the partitions of the time.
+    pub fn needs(&self, placement: &Placement) -> Vec<Load> {
+        let all = scaling::spans(self.settings.iter().map(|_| Rus(0)));
+        Scaled::of(placement, &self.layout, &all, Reading::Seen, false).hottest
+    }
+
     /// The least or the most that the load should have billed, by region and hour.
     pub fn calculated(&self, placement: &Placement, side: Side) -> Vec<Vec<u32>> {
         let (mut levels, classic) = self.both_scalings(placement, side);

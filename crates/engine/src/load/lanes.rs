@@ -10,7 +10,7 @@ use crate::scenario::Column;
 use crate::workload::scan;
 
 /// Absorbs the error of a share such as a third, far below the hundredth that loads are kept to.
-const SLACK: f64 = 1e-4;
+pub const SLACK: f64 = 1e-4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lane {
@@ -71,6 +71,19 @@ impl Lane {
     fn highest(&self, peak: impl Fn(usize) -> u32) -> f64 {
         let inherited = self.inherited.map_or(0.0, |(stream, weight)| f64::from(peak(stream)) * weight);
         f64::from(peak(self.stream)) * self.weight + inherited
+    }
+
+    /// Raises each hour's need to the setting that serves the lane's peak in full.
+    pub fn raise_needs(&self, demand: &Demand, needs: &mut [f32]) {
+        let (other, inherited) = self.inherited.unwrap_or((self.stream, 0.0));
+        let [own, inherited] = [self.weight, inherited].map(|weight| (weight / self.budget(Rus(1))) as f32);
+        let peaks = |stream: usize| &demand.streams[stream].seen.hourly[self.hours.clone()];
+        for ((need, &peak), &moved) in
+            needs[self.hours.clone()].iter_mut().zip(peaks(self.stream)).zip(peaks(other))
+        {
+            let load = peak as f32 * own + moved as f32 * inherited;
+            *need = if load > *need { load } else { *need };
+        }
     }
 
     /// The load asked of the lane, summed over the seconds of the hour at index `at`.

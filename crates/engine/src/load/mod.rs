@@ -16,6 +16,7 @@ mod model;
 mod observed;
 mod placement;
 mod replay;
+mod rescaling;
 mod scaling;
 mod stand_ins;
 mod timeline;

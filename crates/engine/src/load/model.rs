@@ -7,6 +7,7 @@ use ruscope_rules::{minimum, serverless};
 
 use super::capacity::Query;
 use super::placement::Spread;
+use super::rescaling::Rescaling;
 use super::scaling::Layout;
 use super::{
     Basis, Bounds, Constraints, Demand, History, Lack, Lane, Placement, Replay, Side, Timeline, Trial,
@@ -147,6 +148,20 @@ impl Model {
             traffic: 1.0,
             basis: Basis::Bounds,
         }
+    }
+
+    /// How the owner has moved the setting, if that bears on a trial.
+    pub(super) fn rescaling(&self, trial: &Trial) -> Option<&Rescaling> {
+        let is_live = self.constraints.live == Some(trial.setting)
+            && trial.via.is_none()
+            && trial.schedule.as_deref() == self.inputs.existing.schedule.as_ref();
+        self.bounds.rescaling.as_ref().filter(|_| is_live)
+    }
+
+    /// A trial with those moves made. At the most, load that a higher setting served is not throttled.
+    pub fn as_moved(&self, trial: &Trial, side: Side) -> Trial {
+        let moved = self.rescaling(trial).map(|rescaling| rescaling.schedules[side as usize].clone());
+        Trial { schedule: moved.or(trial.schedule.clone()), ..trial.clone() }
     }
 
     pub fn layout(&self, trial: &Trial) -> Layout {

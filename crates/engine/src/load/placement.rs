@@ -6,12 +6,14 @@ use super::demand::Peaks;
 use super::layout::{self, Epoch};
 use super::{Constraints, Demand, Lane, Side, Timeline, overlap};
 use crate::prelude::*;
+use crate::price_list::{self, Listing};
 use crate::scenario::{Column, HotPartition, Measure, PartitionLife, Region, Resource};
 use crate::workload::partitions;
 
 pub struct Placement {
     pub demand: Rc<Demand>,
     pub regions: Vec<PlacedRegion>,
+    pub cheapest_region: usize,
     /// The load asked for in each hour, summed over its seconds and all regions.
     pub offered: Vec<f64>,
     /// How the busiest partition's load bounds that of the rest.
@@ -63,6 +65,9 @@ impl Placement {
             let places = &mut streams[stream.partition.unwrap_or(0)];
             places[stream.region.map_or(0..regions.len(), |own| own..own + 1)].fill(Some(index));
         }
+        let ratio =
+            |at: &usize| price_list::find(&regions[*at].name).and_then(Listing::ratio).unwrap_or(Factor::ONE);
+        let cheapest_region = (0..regions.len()).min_by_key(ratio).unwrap_or(0);
         let shares = region_shares(resource, regions.len());
         let place = |(at, (region, (share, read_share))): (usize, (&Region, (f64, f64)))| {
             // A log has no row for an idle partition, but a region without one was not logged.
@@ -109,6 +114,7 @@ impl Placement {
             budget_shares,
             loose: Vec::new(),
             gap_hours: 0,
+            cheapest_region,
             demand,
             regions,
             offered,

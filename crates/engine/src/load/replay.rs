@@ -6,7 +6,7 @@ use ruscope_rules::{autoscale, serverless, throttle};
 
 use super::billed::{Autoscale, Hour};
 use super::scaling::{self, Layout, Reading, Scaled, Span};
-use super::{Model, Side, overlap, stand_ins};
+use super::{Model, Side, overlap};
 use crate::prelude::*;
 use crate::scenario::{Measure, Schedule};
 
@@ -109,6 +109,12 @@ impl Levels {
         })
     }
 
+    /// A measure of the whole, for weighing one side against the other.
+    pub fn amount(&self) -> u64 {
+        let served = self.served.iter().flatten().sum::<f64>() / 360_000.0;
+        self.totals.iter().map(|total| total.0).sum::<u64>() + served as u64
+    }
+
     /// The billed RU/s of each hour, summed over regions.
     pub fn all_regions(&self) -> Rc<Vec<u32>> {
         let sum = |at: usize| self.by_region.iter().fold(0u32, |sum, region| sum.saturating_add(region[at]));
@@ -118,6 +124,13 @@ impl Levels {
 
 impl Replay {
     pub fn of(model: &Model, trial: Trial) -> Replay {
+        let Some(rescaling) = model.rescaling(&trial) else { return Replay::plain(model, trial) };
+        let [least, most] = Side::BOTH.map(|side| Replay::plain(model, model.as_moved(&trial, side)));
+        let sides = [least.sides[0].clone(), most.sides[1].clone()];
+        Replay { trial, sides, shown: rescaling.shown.unwrap_or(most.shown), ..most }
+    }
+
+    fn plain(model: &Model, trial: Trial) -> Replay {
         let (placement, demand) = (&model.placement, model.demand());
         let (spans, layout) = (trial.spans(&demand.hours), model.layout(&trial));
         let is_autoscale = trial.setting.mode == Mode::Autoscale;
@@ -185,25 +198,35 @@ impl Replay {
         self.refused_share = (refused / total).min(1.0);
     }
 
-    fn price_serverless(&mut self, model: &Model) {
+    /// On serverless, the load served in each hour of the data, summed over its seconds, if the data says.
+    pub fn served(&self, model: &Model) -> Option<Vec<f64>> {
         let (demand, traffic) = (model.demand(), self.trial.traffic);
         let ttl = autoscale::billed_ttl(Mode::Serverless, model.ttl).0 as f64 * 3_600.0;
-        let served = model.mean_ratio.or_else(|| model.reported_mean_ratio()).map(|ratio| {
+        model.mean_ratio.or_else(|| model.reported_mean_ratio()).map(|ratio| {
             let served = |at: usize| match demand.observed.consumed.get(at) {
                 Some(Some(consumed)) if model.mean_ratio.is_none() => consumed * traffic,
                 _ => (model.placement.offered[at] * traffic - self.refused_in(at)) * ratio,
             };
-            let mut served: Vec<f64> = (0..demand.hours.len()).map(|at| served(at) + ttl).collect();
-            stand_ins::fill(&mut served, &model.bounds.stand_ins);
-            served
-        });
+            (0..demand.hours.len()).map(|at| served(at) + ttl).collect()
+        })
+    }
+
+    fn price_serverless(&mut self, model: &Model) {
+        let (demand, served) = (model.demand(), self.served(model));
         let is_reported = model.mean_ratio.is_none();
         let is_a_least = model.placement.gap_hours > 0 && !is_reported || demand.clipped.contains(&true);
         let is_estimate =
             demand.has_guessed_charges || model.hours_without_means() > 0 || model.bounds.is_sample;
         self.caveat = Certainty::AtLeast.when(is_a_least).and(Certainty::Estimate.when(is_estimate));
-        self.sides
-            .fill(Levels::new(vec![vec![0; demand.hours.len()]; model.placement.regions.len()], served));
+        let levels = |side| {
+            let mut served = served.clone();
+            served.iter_mut().for_each(|served| model.bounds.stand_ins.fill(served, side));
+            Levels::new(vec![vec![0; demand.hours.len()]; model.placement.regions.len()], served)
+        };
+        match model.bounds.stand_ins.otherwise {
+            Some(_) => self.sides = Side::BOTH.map(levels),
+            None => self.sides.fill(levels(Side::Least)),
+        }
     }
 
     fn price_autoscale(&mut self, model: &Model, (layout, spans): (&Layout, &[Span]), seen: Vec<Vec<u32>>) {
@@ -230,8 +253,11 @@ impl Replay {
             sides.resize(2, sides[0].clone());
             replayed_hours = self.narrow(model, &mut sides, is_loose);
         }
-        for levels in sides.iter_mut().flatten() {
-            stand_ins::fill(levels, &bounds.stand_ins);
+        if bounds.stand_ins.otherwise.is_some() {
+            sides.resize(2, sides[0].clone());
+        }
+        for (by_region, side) in sides.iter_mut().zip(Side::BOTH) {
+            by_region.iter_mut().for_each(|levels| bounds.stand_ins.fill(levels, side));
         }
         sides.dedup();
         let sides: Vec<_> = sides.into_iter().map(|levels| Levels::new(levels, None)).collect();

@@ -5,6 +5,7 @@ use core::ops::Range;
 use ruscope_rules::autoscale;
 
 use super::demand::Peaks;
+use super::lanes::SLACK;
 use super::{Epoch, Lane, Placement, Side, overlap};
 use crate::prelude::*;
 
@@ -101,9 +102,19 @@ impl Scaled {
                 (peaks(placement, lane.stream, reading), u64::from(carriers(placement, lane, reading)));
             let (hourly, need) = (&peaks.hourly[hours.clone()], lane.need());
             absent -= count;
-            let fits = count == 1 && lane.budget_share == 1.0 && need(peaks.highest).0 <= u32::MAX.into();
-            if let (true, Some(factor), Some(range)) = (fits, lane.factor().1, range.narrow()) {
-                add_narrow(hourly, factor, range, &mut levels, &mut narrow_hottest);
+            let fits = lane.budget_share == 1.0 && need(peaks.highest).0 <= u32::MAX.into();
+            if let Some(range) = range.narrow().filter(|_| fits) {
+                let sums = (&mut levels[..], &mut narrow_hottest[..]);
+                match lane.factor() {
+                    (_, Some(whole)) => add_narrow(hourly, |peak| peak * whole, count as u32, range, sums),
+                    (factor, None) => add_narrow(
+                        hourly,
+                        |peak| (f64::from(peak) * factor + SLACK) as u32,
+                        count as u32,
+                        range,
+                        sums,
+                    ),
+                }
                 continue;
             }
             let weight = count as f64 * lane.budget_share;
@@ -143,24 +154,28 @@ fn carriers(placement: &Placement, lane: &Lane, reading: Reading) -> u32 {
     let spread = placement.spread;
     match reading {
         Reading::Bound(Side::Least) if spread.is_budget_unknown => 0,
-        Reading::Bound(Side::Least) if spread.busiest_region_only && lane.region > 0 => 0,
+        Reading::Bound(Side::Least)
+            if spread.busiest_region_only && lane.region != placement.cheapest_region =>
+        {
+            0
+        }
         Reading::Bound(Side::Least) if spread.busiest_partition_only => 1,
         _ => lane.count,
     }
 }
 
-/// Adds one partition whose needs fit 32 bits, as a measured partition's do, in a loop that is vectorised.
+/// Adds `count` partitions whose needs fit 32 bits, as nearly all do, in a loop that is vectorised.
 #[inline(never)]
 fn add_narrow(
     peaks: &[u32],
-    factor: u32,
+    need: impl Fn(u32) -> u32,
+    count: u32,
     range: autoscale::Range<u32>,
-    levels: &mut [u64],
-    hottest: &mut [u32],
+    (levels, hottest): (&mut [u64], &mut [u32]),
 ) {
     for ((&peak, level), hottest) in peaks.iter().zip(levels).zip(hottest) {
-        let need = peak * factor;
-        *level += u64::from(range.level(need));
+        let need = need(peak);
+        *level += u64::from(range.level(need)) * u64::from(count);
         *hottest = if need > *hottest { need } else { *hottest };
     }
 }

@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::Side;
 use crate::prelude::*;
 
 const PERIODS: [usize; 2] = [168, 24];
@@ -35,6 +36,29 @@ pub fn choose(
     (0..hours.len()).filter(|at| !evidence.contains(at)).filter_map(&mut stand_in).collect()
 }
 
-pub fn fill<T: Copy>(values: &mut [T], stand_ins: &[(usize, usize)]) {
-    stand_ins.iter().for_each(|&(at, from)| values[at] = values[from]);
+/// Which hours are priced like which others.
+pub struct StandIns {
+    pub pairs: Vec<(usize, usize)>,
+    /// Where the month may instead go like other hours of the data, their pairs and the side that they widen.
+    pub otherwise: Option<(Side, Vec<(usize, usize)>)>,
+}
+
+impl StandIns {
+    pub fn fill<T: Copy + PartialOrd>(&self, values: &mut [T], side: Side) {
+        let own = self.otherwise.as_ref().filter(|(widened, _)| *widened == side).map(|(_, pairs)| {
+            let mut others = values.to_vec();
+            copy(&mut others, pairs);
+            others
+        });
+        copy(values, &self.pairs);
+        for (value, other) in values.iter_mut().zip(own.into_iter().flatten()) {
+            if (other > *value) == (side == Side::Most) {
+                *value = other;
+            }
+        }
+    }
+}
+
+fn copy<T: Copy>(values: &mut [T], pairs: &[(usize, usize)]) {
+    pairs.iter().for_each(|&(at, from)| values[at] = values[from]);
 }

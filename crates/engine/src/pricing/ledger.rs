@@ -111,9 +111,8 @@ impl Ledger {
     pub fn shown(&self) -> Side {
         let open = self.replays.iter().filter(|replay| !replay.has_one_bill());
         let lean = open.map(|replay| {
-            let [least, most] =
-                Side::BOTH.map(|side| replay.levels(side).totals.iter().copied().sum::<Rus>());
-            (most - least).0 as i64 * if replay.shown == Side::Most { 1 } else { -1 }
+            let [least, most] = Side::BOTH.map(|side| replay.levels(side).amount());
+            most.abs_diff(least) as i64 * if replay.shown == Side::Most { 1 } else { -1 }
         });
         if lean.sum::<i64>() > 0 { Side::Most } else { Side::Least }
     }
@@ -121,12 +120,16 @@ impl Ledger {
     /// How far the throughput on one side can be trusted.
     pub fn certainty(&self, side: Side) -> Certainty {
         let caveat = self.replays.iter().fold(Certainty::Exact, |all, replay| all.and(self.caveat(replay)));
-        certainty(self.on_both_sides(|side| self.sums(side).by_region.iter().sum()), side, caveat)
+        let amount = |side| match self.is_serverless() {
+            true => self.replays.iter().map(|replay| replay.levels(side).amount()).sum(),
+            false => self.sums(side).by_region.iter().sum(),
+        };
+        certainty(self.on_both_sides(amount), side, caveat)
     }
 
     /// The same for one resource.
     pub fn certainty_of(&self, replay: &Replay, side: Side) -> Certainty {
-        let totals = Side::BOTH.map(|side| replay.levels(side).totals.iter().map(|total| total.0).sum());
+        let totals = Side::BOTH.map(|side| replay.levels(side).amount());
         certainty(totals, side, self.caveat(replay))
     }
 

@@ -56,7 +56,7 @@ pub fn as_it_was(today: &PricedAccount) -> Result<Option<PastBill>, Error> {
     } else {
         Side::Least
     };
-    let caveat = account.models.iter().fold(Certainty::Exact, |all, model| all.and(caveat(&account, model)));
+    let caveat = (0..account.models.len()).fold(Certainty::Exact, |all, at| all.and(caveat(&account, at)));
     let resource = |(at, &throughput): (usize, &Option<Money>)| PastResource {
         name: account.name(at),
         deleted: at >= living,
@@ -114,17 +114,23 @@ fn serverless_cost(account: &PricedAccount, at: usize) -> Option<Money> {
         return Some(Money::ZERO);
     }
     let replay = model.replay(account.trial(at, Setting { mode: Mode::Serverless, rus: Rus(0) }, None));
-    let served = replay.levels(Side::Least).served.as_ref()?;
+    let served = replay.served(model)?;
     Some(account.ledger().serverless_cost(hours.map(|hour| served[hour]).sum()))
 }
 
-/// Levels calculated from peaks can be too high by a spike that lasted under five seconds.
-fn caveat(account: &PricedAccount, model: &Model) -> Certainty {
+/// Levels calculated from peaks can be too high by a short spike, and a setting that no file shows may have changed.
+fn caveat(account: &PricedAccount, at: usize) -> Certainty {
+    let (resource, model) = (account.resource(at), &account.models[at]);
     let (demand, history) = (model.demand(), &model.history);
     let is_calculated = |at: usize| {
         history.settings[at].mode == Mode::Autoscale && demand.observed.billed_in(0, at).exact().is_none()
     };
-    let is_estimate = account.tariff.is_estimated(history.settings[0].mode)
+    let is_assumed =
+        |at: usize| history.settings[at].mode == Mode::Manual && demand.observed.billed.is_empty();
+    let is_estimate = resource.imported_as.is_some()
+        && resource.history().is_empty()
+        && history.life.clone().any(is_assumed)
+        || account.tariff.is_estimated(history.settings[0].mode)
         || history.settings[0].mode == Mode::Serverless && model.hours_without_means() > 0;
     Certainty::AtMost
         .when(demand.measure == Measure::Peak && history.life.clone().any(is_calculated))

@@ -23,6 +23,16 @@ impl Schedule {
         self.0.get(slot as usize).copied().unwrap_or_default()
     }
 
+    /// One that is long enough to give each of these ascending clock hours the value for its index.
+    pub(crate) fn over(hours: &[i64], value: impl Fn(usize) -> Rus) -> Schedule {
+        let length = hours[hours.len() - 1] - hours[0] + 1;
+        let mut values = alloc::vec![value(0); length as usize];
+        for (at, hour) in hours.iter().enumerate() {
+            values[(hour - Time::TYPED_WEEK.hour()).rem_euclid(length) as usize] = value(at);
+        }
+        Schedule(values)
+    }
+
     pub fn highest(&self) -> Rus {
         self.0.iter().copied().max().unwrap_or_default()
     }

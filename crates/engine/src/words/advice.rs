@@ -80,6 +80,10 @@ pub fn risk(risk: &Risk) -> Phrase {
             "risk.estimated",
             "The need is estimated from the 429s counted, so it and the cost may be higher."
         ),
+        Risk::AssumedSetting => sentence!(
+            "risk.assumed-setting",
+            "This holds only if its RU/s did not change during the data, which Provisioned Throughput would show."
+        ),
         Risk::EndsSchedule => sentence!("risk.schedule", "Stop the script that moves its setting first."),
         Risk::EndsRedistribution => sentence!(
             "risk.redistribution",
@@ -213,7 +217,9 @@ fn cure(account: &PricedAccount, decision: &Decision, choice: &Choice) -> Phrase
     };
     let others = decision.changes().len() - 1 + usize::from(decision.change.dynamic_scaling.is_some());
     let cost = decision.saving.map(|saving| match (others, saving > Money::ZERO) {
-        (0, _) if saving == Money::ZERO => sentence!("next.costs-same", "It costs no more."),
+        (0, _) if saving == Money::ZERO => {
+            sentence!("next.costs-same", "Once that is done, it costs no more.")
+        }
         (0, true) => sentence!("next.saves-too", "It also saves {} a month.", saving),
         (0, false) => sentence!("next.costs", "It costs {} a month more.", -saving),
         (_, true) => sentence!(

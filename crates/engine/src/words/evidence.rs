@@ -49,6 +49,20 @@ pub fn lack(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
             "The data shows today's load for only {} hour(s), which can miss the week's busy and quiet days.",
             model.bounds.evidence_hours
         ),
+        Lack::SteadySetting if model.bounds.rescaling.as_ref().is_some_and(|it| it.shown.is_some()) => {
+            sentence!(
+                "lack.habit",
+                "Its setting is moved often and on no schedule, so the month may go as the data did or stay as it is today."
+            )
+        }
+        Lack::SteadySetting => sentence!(
+            "lack.was-higher",
+            "Its setting was higher for a while, for load that today's would throttle if it came back."
+        ),
+        Lack::SteadyLoad => sentence!(
+            "lack.shift",
+            "The last week's load is far from that of the weeks before, and the month may go like either."
+        ),
         Lack::HourlyPeaks => sentence!(
             "lack.hourly",
             "Some values cover more than an hour, so their peak may have lasted one hour or all of them."
@@ -92,6 +106,13 @@ pub fn remedy(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
         }
         Lack::LoadSinceRemoval | Lack::Week => {
             sentence!("get.week", "Export a week or more of today's load.")
+        }
+        Lack::SteadySetting => sentence!(
+            "get.schedule",
+            "Enter its schedule if it has one, or import only the days since it last changed."
+        ),
+        Lack::SteadyLoad => {
+            sentence!("get.since-shift", "If the change is there to stay, import only the days since.")
         }
         Lack::Budgets => {
             sentence!("get.budgets", "Export Normalized RU Consumption (Max) split by PhysicalPartitionId.")

@@ -16,7 +16,7 @@ pub fn remark(account: &PricedAccount, at: usize, candidate: &Candidate) -> Reas
         (from, Mode::Serverless) if from != Mode::Serverless => (
             sentence!(
                 "mode.new-account",
-                "This moves all {} resource(s) to a new account, which has no throughput guarantee.",
+                "This moves the account's {} resource(s) to a new one, which has no throughput guarantee.",
                 account.models.len()
             ),
             Rule::ServerlessLimits,

@@ -20,7 +20,7 @@ pub fn any_document(random: &mut Rng) -> Value {
     if random.bool() {
         return document;
     }
-    let (is_serverless, hours) = (random.u8(..6) == 0, pick(random, &[30, WEEK, 200]));
+    let (is_serverless, hours) = (random.u8(..6) == 0, pick(random, &[30, WEEK, 200, 2 * WEEK]));
     let resources: Vec<_> =
         (0..random.usize(1..=3)).map(|_| resource(random, is_serverless, hours)).collect();
     document["resources"] = json!(resources);
@@ -54,18 +54,20 @@ fn resource(random: &mut Rng, is_serverless: bool, hours: usize) -> Value {
     let start: Time = serde_json::from_value(json!(START)).unwrap();
     let some_hour = Time(start.0 + 3_600 * random.i64(1..hours as i64));
     let earlier = json!({ "from": start, "mode": "manual", "rus": 1_000 * random.u64(1..=10) * partitions });
+    let by_hand = |at: i64| json!({ "from": Time(start.0 + 600 * hours as i64 * at), "mode": mode, "rus": if at % 2 == 1 { rus } else { 10_000 * partitions } });
     let pasts = [
         json!({}),
         json!({ "from": some_hour }),
         json!({ "history": [earlier, { "from": some_hour, "mode": mode, "rus": rus }] }),
         json!({ "reportedMinimumRus": 1_000 }),
+        json!({ "history": (0..6).map(by_hand).collect::<Vec<_>>() }),
     ];
     let nightly: Vec<_> = (0..24).map(|hour| if hour < 6 { 1_000 } else { rus }).collect();
     let more = json!({
         "name": format!("c{}", random.u16(..)),
         "storageGb": pick(random, &[0, 20, 45]),
         "schedule": (!is_serverless && random.u8(..6) == 0).then_some(nightly),
-        "existing": with(pick(random, &pasts[..if is_serverless { 2 } else { 4 }]), json!({ "partitions": partitions })),
+        "existing": with(pick(random, &pasts[..if is_serverless { 2 } else { 5 }]), json!({ "partitions": partitions })),
         "observed": reported,
         "workload": { "measure": pick(random, &["peak", "peak", "peak", "mean"]), "exported": true },
     });
@@ -76,7 +78,12 @@ fn resource(random: &mut Rng, is_serverless: bool, hours: usize) -> Value {
 /// One partition's hourly load, which stops at its budget.
 fn series(random: &mut Rng, id: u64, budget: u64, busy: f64, hours: usize) -> (Vec<f64>, Value) {
     let (top, quiet) = (busy * budget as f64 * pick(random, &[0.3, 1.0, 1.0]), pick(random, &[0.05, 0.9]));
-    let load = |at: usize| (top * if at % 24 < 16 { quiet } else { 1.0 }).min(budget as f64).round();
+    let shift = pick(random, &[1.0, 1.0, 0.2]);
+    let load = |at: usize| {
+        (top * if at % 24 < 16 { quiet } else { 1.0 } * if at < WEEK { 1.0 } else { shift })
+            .min(budget as f64)
+            .round()
+    };
     let loads: Vec<f64> = (0..hours).map(load).collect();
     let clipped: Vec<_> = (0..hours).filter(|&at| loads[at] == budget as f64).collect();
     let gap = pick(random, &[0..0, 0..0, 10..20]);

@@ -25,4 +25,5 @@ mod random;
 mod reachable;
 mod support;
 mod typed;
+mod unsteady;
 mod worked;

@@ -109,6 +109,18 @@ fn a_change_that_the_accounts_limit_forbids_is_not_advised() {
 }
 
 #[test]
+fn under_a_limit_a_setting_is_lowered_before_it_is_switched() {
+    // A switch from 8,200 would start at a max of 9,000.
+    let spiky = on_partitions(1, container("manual", 8_200, shape("spiky", 0.0, 7_000.0)));
+    let limited = calculator(with(account(vec![spiky]), json!({ "account": { "throughputLimit": 8_500 } })));
+    let change = limited.compare(BARE).unwrap().change;
+    assert_matches(&change.settings, json!([{ "mode": "autoscale", "rus": 7_000 }]));
+    let steps = limited.steps(&change).unwrap();
+    assert_says(&steps[0], "--throughput 7000");
+    assert_says(&steps[1], "--throughput-type autoscale");
+}
+
+#[test]
 fn own_judgements_cite_no_page_and_a_bad_index_gets_no_answer() {
     assert_eq!([Rule::Evidence.url(), Rule::Judgement.url()], [None, None]);
     let one = alone(container("manual", 400, Value::Null));

@@ -1,0 +1,51 @@
+//! A setting that its owner moves without a schedule. The month ahead may go as the data did, or stay as it is today.
+
+use core::ops::Range;
+
+use super::{History, Side, WEEK_HOURS};
+use crate::prelude::*;
+use crate::scenario::{Resource, Schedule};
+
+/// This many changes, the last within a week, are a habit.
+const HABIT: usize = 4;
+
+pub struct Rescaling {
+    /// The least and the most that the setting is in each hour of the data.
+    pub schedules: [Rc<Schedule>; 2],
+    /// For a habit, the side that is nearer to how the data went.
+    pub shown: Option<Side>,
+}
+
+impl Rescaling {
+    /// `None` if today's setting is there to stay and serves all that the earlier ones did.
+    pub fn of(
+        resource: &Resource,
+        history: &History,
+        hours: &[i64],
+        evidence: &Range<usize>,
+        needs: impl FnOnce() -> Vec<Load>,
+    ) -> Option<Rescaling> {
+        let (live, schedule, changes) =
+            (resource.live_setting(), resource.live_schedule(), resource.history());
+        let last = changes.last().filter(|_| live.mode != Mode::Serverless)?;
+        let today = |at: usize| schedule.map_or(live.rus, |schedule| schedule.at(hours[at]));
+        let then = |at: usize| match history.settings[at] {
+            setting if setting.mode != Mode::Serverless && evidence.contains(&at) => setting.rus,
+            _ => today(at),
+        };
+        let is_recent = last.from.hour() + WEEK_HOURS as i64 > hours[hours.len() - 1];
+        let is_habit = schedule.is_none() && changes.len() > HABIT && is_recent;
+        let higher: Vec<usize> = evidence.clone().filter(|&at| then(at) > today(at)).collect();
+        let needs = if higher.is_empty() { Vec::new() } else { needs() };
+        if !is_habit && higher.iter().all(|&at| needs[at] <= today(at).into()) {
+            return None;
+        }
+        let lean: i64 = evidence.clone().map(|at| then(at).0 as i64 - today(at).0 as i64).sum();
+        let least = |at| if is_habit { then(at).min(today(at)) } else { today(at) };
+        Some(Rescaling {
+            schedules: [Schedule::over(hours, least), Schedule::over(hours, |at| then(at).max(today(at)))]
+                .map(Rc::new),
+            shown: is_habit.then_some(if lean > 0 { Side::Most } else { Side::Least }),
+        })
+    }
+}
