@@ -1,11 +1,12 @@
 //! `compareModes`: one resource on manual, classic autoscale, dynamic autoscale and serverless.
 
-use ruscope_rules::bill;
+use ruscope_rules::{bill, reservation::Term};
 
 use super::curves::{self, BreakEven, SweepPoint};
 use super::{Change, ModeKind, Risk};
 use crate::choosing::Decision;
 use crate::choosing::modes::{self, Candidate};
+use crate::choosing::reserving;
 use crate::prelude::*;
 use crate::pricing::PricedAccount;
 use crate::{billing, sizing, words};
@@ -38,7 +39,7 @@ pub struct ModeOffer {
     pub monthly_throughput: Money,
     /// The whole account's bill.
     pub monthly_total: Money,
-    /// The best one-year reservation to add, and the account's bill with it.
+    /// The best one-year reservation to add, if the data supports one, and the account's bill with it.
     pub reserve_rus: Rus,
     pub monthly_total_reserved: Money,
     /// `null` if the load is unknown.
@@ -61,7 +62,7 @@ pub fn compare_modes(account: &PricedAccount, decision: &Decision, at: usize) ->
         Ok(candidate) => ModeOption {
             kind,
             remark: words::modes::remark(account, at, &candidate),
-            offer: offer(account, at, candidate),
+            offer: offer(account, decision, at, candidate),
         },
         Err(why) => ModeOption { kind, offer: None, remark: words::modes::unavailable(account, at, &why) },
     };
@@ -72,11 +73,14 @@ pub fn compare_modes(account: &PricedAccount, decision: &Decision, at: usize) ->
     }
 }
 
-fn offer(account: &PricedAccount, at: usize, candidate: Candidate) -> Option<ModeOffer> {
+fn offer(account: &PricedAccount, decision: &Decision, at: usize, candidate: Candidate) -> Option<ModeOffer> {
     let Candidate { ledger, change, is_advised, risks, lacks, .. } = candidate;
     let (replay, side) = (&ledger.replays[at], ledger.shown());
     let monthly_total = account.monthly(&ledger, side).total?;
-    let (reserve_rus, saving) = sizing::best_extra(account, &ledger);
+    let is_supported =
+        |&best: &(Rus, Money)| reserving::caution(account, decision, &ledger, Term::OneYear, best).is_none();
+    let (reserve_rus, saving) =
+        Some(sizing::best_extra(account, &ledger)).filter(is_supported).unwrap_or_default();
     let needs = |risk: &Risk| if let Risk::MissesMargins { needs_rus } = risk { *needs_rus } else { None };
     let lines = (0..account.tariff.regions.len())
         .map(|region| billing::throughput_line(account, &ledger, side, at, region));

@@ -3,7 +3,7 @@
 use ruscope_rules::scale;
 
 use super::search::Search;
-use super::sure_saving;
+use super::{saving, sure_saving};
 use crate::load::{AdviceOptions, Lack, Replay, Side, Trial};
 use crate::prelude::*;
 use crate::pricing::{Ledger, PricedAccount};
@@ -93,7 +93,8 @@ pub fn best(
     let candidate = |mode| {
         let search = Search { account, resource: at, mode, dynamic: today.trial.dynamic, options };
         let replay = best_in_mode(search, today).filter(|replay| allowed(&replay.trial))?;
-        Some((sure_saving(cost, ledger.net_monthly_if(at, &replay)?), replay))
+        let sure = Side::BOTH.map(|side| cost[side as usize] - saving::unsure(ledger, today, &replay, side));
+        Some((sure_saving(sure, ledger.net_monthly_if(at, &replay)?), replay))
     };
     // On a tie the last wins, which is the mode that it has.
     let modes = if today.trial.setting.mode == Mode::Manual {

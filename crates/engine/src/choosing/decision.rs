@@ -96,8 +96,7 @@ impl Decision {
                 today.clone()
             }
         } else if let Some(ledger) = cheaper_serverless(account, &provisioned, held, options) {
-            saving_in_place =
-                cost(today).zip(cost(&provisioned)).map(|(before, after)| sure_saving(before, after));
+            saving_in_place = WorstCase::of(account, held, today, &provisioned).saving(&provisioned);
             ledger
         } else {
             provisioned
@@ -112,7 +111,7 @@ impl Decision {
                 dynamic_scaling: (dynamic != today.replays[0].trial.dynamic).then_some(dynamic),
             },
             dynamic_scaling_saving: Money::ZERO,
-            saving: worst.monthly(today).zip(worst.monthly(&ledger)).map(|(before, after)| before - after),
+            saving: worst.saving(&ledger),
             saving_in_place: saving_in_place.filter(|&saving| saving > Money::ZERO),
             ledger,
         };

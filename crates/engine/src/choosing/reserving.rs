@@ -1,12 +1,12 @@
 //! Whether the data supports buying a reservation.
 
-use ruscope_rules::reservation::Term;
+use ruscope_rules::{bill, reservation::Term};
 
 use super::Decision;
 use super::candidates::is_throttled;
-use crate::load::{Lack, Model, Trial};
+use crate::load::{Lack, Model, Side, Trial};
 use crate::prelude::*;
-use crate::pricing::{Ledger, PricedAccount};
+use crate::pricing::{Ledger, Needs, PricedAccount};
 use crate::sizing::{self, Commitment, Offer};
 
 /// Doubtful resources hold back a reservation only if more than this share of its saving rests on them.
@@ -71,8 +71,25 @@ pub fn caution(
         }
         worst.replace(at, replay);
     }
-    let (_, caution) = first?;
-    is_much_less(saving_on(account, &worst, term, rus), saving).then_some(caution)
+    let rests_on_doubt = first.filter(|_| is_much_less(saving_on(account, &worst, term, rus), saving));
+    rests_on_doubt.map(|(_, caution)| caution).or_else(|| displaced(account, ledger, (rus, saving)))
+}
+
+/// More load can make a reservation worth less, if the region that then draws it first gets a smaller discount.
+fn displaced(account: &PricedAccount, ledger: &Ledger, (rus, saving): (Rus, Money)) -> Option<Caution> {
+    let is_open = |&at: &usize| !ledger.replays[at].has_one_bill() && ledger.tariff.regions.len() > 1;
+    let mut open = (0..account.models.len()).filter(is_open);
+    let caution = open.find_map(|at| {
+        Some(Caution { resource: at, cause: Cause::Lacks(*account.models[at].bounds.lacks.first()?) })
+    })?;
+    let [least, most] = Side::BOTH.map(|side| {
+        let needs = Needs::of(ledger, side);
+        bill::monthly(
+            needs.total_worth(account.held.rus + rus) - needs.total_worth(account.held.rus),
+            ledger.hours,
+        )
+    });
+    is_much_less(saving - (least - most), saving).then_some(caution)
 }
 
 /// Azure reports the minimum of today's mode only, so no export settles that of the other.

@@ -2,7 +2,7 @@
 
 use ruscope_rules::bill;
 
-use crate::load::Side;
+use crate::load::{Replay, Side};
 use crate::prelude::*;
 use crate::pricing::{Held, Ledger, PricedAccount};
 
@@ -15,12 +15,32 @@ pub fn monthly(account: &PricedAccount, ledger: &Ledger, held: Rus) -> Option<[M
     Some([least?, most?])
 }
 
-/// What a resource's own throughput falls by in a month.
+/// The part of a month's saving on one side that a load between the two sides would not give.
+///
+/// From autoscale to autoscale, an hour saves nothing if its load is even and just at the old floor. That cannot be
+/// ruled out in an hour whose level is open.
+pub fn unsure(ledger: &Ledger, before: &Replay, after: &Replay, side: Side) -> Money {
+    if before.has_one_bill()
+        || [before, after].iter().any(|replay| replay.trial.setting.mode != Mode::Autoscale)
+    {
+        return Money::ZERO;
+    }
+    let in_region = |region: usize| {
+        let [least, most] = Side::BOTH.map(|side| &before.levels(side).by_region[region]);
+        let [now, then] = [before, after].map(|replay| &replay.levels(side).by_region[region]);
+        let open = (0..ledger.hours).filter(|&at| least[at] != most[at]);
+        let saved = open.map(|at| u64::from(now[at].saturating_sub(then[at]))).sum();
+        ledger.tariff.cost(Mode::Autoscale, region, Rus(saved))
+    };
+    bill::monthly((0..ledger.tariff.regions.len()).map(in_region).sum(), ledger.hours)
+}
+
+/// What a resource's own throughput is sure to fall by in a month, on one side.
 pub fn own(before: &Ledger, after: &Ledger, side: Side, at: usize) -> Money {
     let costs = before.resource_cost(side, at).zip(after.resource_cost(side, at));
-    costs.map_or(Money::ZERO, |(now, then)| {
-        bill::monthly(now, before.hours) - bill::monthly(then, before.hours)
-    })
+    let saving =
+        costs.map(|(now, then)| bill::monthly(now, before.hours) - bill::monthly(then, before.hours));
+    saving.unwrap_or_default() - unsure(before, &before.replays[at], &after.replays[at], side)
 }
 
 /// What a resource saves more at its most than at its least.
@@ -35,13 +55,14 @@ fn lean(before: &Ledger, after: &Ledger, at: usize) -> Money {
 pub struct WorstCase<'a> {
     account: &'a PricedAccount,
     held: Rus,
+    before: &'a Ledger,
     at_most: Vec<bool>,
 }
 
 impl<'a> WorstCase<'a> {
-    pub fn of(account: &'a PricedAccount, held: Rus, before: &Ledger, after: &Ledger) -> WorstCase<'a> {
+    pub fn of(account: &'a PricedAccount, held: Rus, before: &'a Ledger, after: &Ledger) -> WorstCase<'a> {
         let at_most = (0..account.models.len()).map(|at| lean(before, after, at) < Money::ZERO).collect();
-        WorstCase { account, held, at_most }
+        WorstCase { account, held, before, at_most }
     }
 
     /// The month's bill in that case, less the price of what is held.
@@ -57,10 +78,18 @@ impl<'a> WorstCase<'a> {
             let gap = gap(at).to_f64();
             (chosen + if self.at_most[at] { gap } else { 0.0 }, all + gap)
         });
-        Some(if chosen == all {
+        let unsure = |(at, &at_most): (usize, &bool)| {
+            unsure(ledger, &self.before.replays[at], &ledger.replays[at], Side::BOTH[usize::from(at_most)])
+        };
+        let bill = if chosen == all {
             most
         } else {
             least + Money::from_f64((most - least).to_f64() * chosen / all)
-        })
+        };
+        Some(bill + self.at_most.iter().enumerate().map(unsure).sum())
+    }
+
+    pub fn saving(&self, after: &Ledger) -> Option<Money> {
+        Some(self.monthly(self.before)? - self.monthly(after)?)
     }
 }

@@ -4,6 +4,7 @@ use ruscope_rules::setting::DEFAULT_QUOTA;
 use ruscope_rules::{bill, minimum};
 
 use super::candidates::{self, is_throttled};
+use super::saving::WorstCase;
 use super::{is_worthwhile, sure_saving};
 use crate::load::{AdviceOptions, Side, Trial};
 use crate::prelude::*;
@@ -13,7 +14,7 @@ use crate::pricing::{Ledger, PricedAccount};
 const ROUNDS: usize = 8;
 
 /// A month's throughput on each side, after a reservation.
-pub fn outlay(ledger: &Ledger, held: Rus) -> [Money; 2] {
+fn outlay(ledger: &Ledger, held: Rus) -> [Money; 2] {
     ledger.on_both_sides(|side| {
         bill::monthly(ledger.pay_as_you_go(side, held).unwrap_or_default(), ledger.hours)
     })
@@ -34,12 +35,8 @@ pub fn provisioned(account: &PricedAccount, start: Ledger, held: Rus, options: A
         return settled;
     }
     let dynamic = settings(account, with_scaling(account, &settled, true), held, options);
-    let before = outlay(&settled, held);
-    if is_worthwhile(&account.tariff, sure_saving(before, outlay(&dynamic, held)), before[0]) {
-        dynamic
-    } else {
-        settled
-    }
+    let saving = WorstCase::of(account, held, &settled, &dynamic).saving(&dynamic).unwrap_or_default();
+    if is_worthwhile(&account.tariff, saving, outlay(&settled, held)[0]) { dynamic } else { settled }
 }
 
 fn settings(account: &PricedAccount, mut ledger: Ledger, held: Rus, options: AdviceOptions) -> Ledger {

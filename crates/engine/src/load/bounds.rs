@@ -167,7 +167,7 @@ impl Bounds {
             is_sample: has_holes || !stand_ins.pairs.is_empty(),
             rescaling,
             rounding: if is_exported && demand.measure == Measure::Peak {
-                evidence::rounding(placement, history)
+                evidence::rounding(placement, history, &evidence)
             } else {
                 0.0
             },

@@ -88,10 +88,12 @@ pub fn shift(placement: &Placement, evidence: &Range<usize>) -> Option<Side> {
 }
 
 /// The share by which the highest peak may have been rounded down. Azure gives whole percentages, which matters at a few.
-pub fn rounding(placement: &Placement, history: &History) -> f64 {
+pub fn rounding(placement: &Placement, history: &History, evidence: &Range<usize>) -> f64 {
     let needs = history.needs(placement);
-    let (Some(need), Some(setting)) = (needs.iter().max(), history.settings.iter().map(|it| it.rus).max())
-    else {
+    let (Some(need), Some(setting)) = (
+        needs[evidence.clone()].iter().max(),
+        history.settings[evidence.clone()].iter().map(|it| it.rus).max(),
+    ) else {
         return 0.0;
     };
     let percent = 100.0 * need.to_f64() / setting.0 as f64;

@@ -143,6 +143,7 @@ impl Replay {
                 lane.add_refusals(demand, capacity, trial.burst, &hours, &mut refused[lane.region]);
             }
         }
+        refused.iter_mut().filter(|hours| hours.iter().all(|&load| load == 0.0)).for_each(Vec::clear);
         let normalized = |span: &Span| {
             let hottest = seen.hottest[overlap(&span.hours, &model.bounds.evidence)].iter().copied().max();
             throttle::normalized(hottest.unwrap_or_default(), span.capacity)

@@ -51,21 +51,24 @@ pub fn remark(account: &PricedAccount, at: usize, candidate: &Candidate) -> Reas
         (Mode::Serverless, to) if to != Mode::Serverless => {
             (sentence!("mode.provisioned", "This is for a provisioned account."), Rule::ServerlessLimits)
         }
-        (from, to) if from != to => (
-            sentence!(
-                "mode.switch",
-                "Switch in the portal, CLI or PowerShell: templates and client SDKs cannot."
-            ),
-            Rule::Migrate,
-        ),
+        (from, to) if from != to => (switch(), Rule::Migrate),
         _ if to.sets_the_same(&live) => (sentence!("mode.same", "This is what you have."), Rule::Judgement),
         _ => (sentence!("mode.instant", "It takes effect at once."), Rule::ScaleInstant),
     };
+    let is_switch_too = rule == Rule::AutoDynamic && live.setting.mode == Mode::Manual;
+    let text = text.then(is_switch_too.then(switch));
     let unproven = candidate.lacks.map(|lack| evidence::lack(account, at, lack));
     // The card gives the setting that has the headroom as a figure.
     let risks =
         candidate.risks.iter().filter(|risk| !matches!(risk, Risk::MissesMargins { needs_rus: Some(_) }));
     text.then(unproven).then(candidate.obstacle.map(advice::obstacle)).then(risks.map(advice::risk)).by(rule)
+}
+
+fn switch() -> Phrase {
+    sentence!(
+        "mode.switch",
+        "Switch modes in the portal, CLI or PowerShell: templates and client SDKs cannot."
+    )
 }
 
 pub fn unavailable(account: &PricedAccount, at: usize, why: &NoCandidate) -> Reason {

@@ -141,7 +141,7 @@ fn going_back_from_trying_serverless_converts_nothing() {
     let live = alone(measured("manual", 1_000, "demand", 1_000.0, WEEK));
     let options = modes(&trying(&live, json!({ "mode": "serverless" })));
     assert_says(&options[0].remark, "This is what you have");
-    assert_says(&options[2].remark, "Switch in the portal");
+    assert_says(&options[2].remark, "mode.switch");
 }
 
 #[test]

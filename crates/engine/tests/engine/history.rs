@@ -44,7 +44,7 @@ fn all_that_looks_forward_rests_on_a_lowered_setting() {
     let sizing = calculator.size_reservation(Default::default()).unwrap();
     assert_matches(sizing, json!({ "rus": 1_000, "monthlySaving": 11.68 }));
     let options = AdviceOptions::default();
-    let manual = json!({ "setting": { "rus": 1_000 }, "monthlyThroughput": 58.4, "reserveRus": 1_000 });
+    let manual = json!({ "setting": { "rus": 1_000 }, "monthlyThroughput": 58.4 });
     assert_matches(&calculator.compare_modes(0, options).unwrap().options[0].offer, manual);
     assert_matches(calculator.compare(options).unwrap(), json!({ "monthlySaving": 0, "monthlyAfter": 58.4 }));
 }

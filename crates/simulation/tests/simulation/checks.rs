@@ -14,6 +14,15 @@ pub fn tolerance(cost: f64) -> f64 {
     0.01 * cost + 0.1
 }
 
+/// What the half percent that whole percentages hide can cost in a month, at the highest price of autoscale.
+fn rounding(case: &Case) -> f64 {
+    let account = &case.account;
+    let settings: u64 =
+        account.living().map(|(_, it)| it.settings.iter().map(|it| it.rus).max().unwrap_or(0)).sum();
+    let rus = 0.005 * settings as f64 * account.regions_at(account.today()).count() as f64;
+    if case.flaws.whole_percentages { rus * 0.18 } else { 0.0 }
+}
+
 /// Whether a figure stands to the truth as its label says.
 pub fn label_is_true(certainty: &str, figure: f64, truth: f64) -> Checked {
     let (error, allowed) = (figure - truth, tolerance(truth));
@@ -28,13 +37,13 @@ pub fn label_is_true(certainty: &str, figure: f64, truth: f64) -> Checked {
 }
 
 /// A month that is not `settled` by the files may be unknown, or anything that its label allows.
-pub fn the_month_is_true(account: &Account, product: &Product, settled: bool) -> Checked {
-    let (report, truth) = (product.evaluate(), Month::unchanged(account).bill().monthly());
+pub fn the_month_is_true(case: &Case, product: &Product, settled: bool) -> Checked {
+    let (report, truth) = (product.evaluate(), Month::unchanged(&case.account).bill().monthly());
     let certainty: String = report.get("/certainty")?;
     let Some(figure) = report.get::<Option<f64>>("/monthly/throughput")? else {
         return require(!settled, "the month is unknown though the files give it", || format!("${truth:.2}"));
     };
-    label_is_true(&certainty, figure, truth)?;
+    label_is_true(&certainty, truth.clamp(figure - rounding(case), figure + rounding(case)), truth)?;
     require(
         !settled || (figure - truth).abs() <= tolerance(truth),
         "the month is out though the files give it",
@@ -64,7 +73,7 @@ pub fn the_advice_is_safe_and_pays(case: &Case, product: &Product) -> Checked {
     let (promised, saved) = (advice.get::<f64>("/monthlySaving")?, before - after.bill().monthly());
     // Demand past 100% can only be estimated, and so can the cost of serving it.
     let clipped = change.settings.iter().filter(|new| case.is_clipped(new.resource));
-    let doubt: f64 = clipped.map(|new| ESTIMATE_ERROR * after.cost_of(new.resource)).sum();
+    let doubt = clipped.map(|new| ESTIMATE_ERROR * after.cost_of(new.resource)).sum::<f64>() + rounding(case);
     require(saved >= promised - tolerance(before) - doubt, "the advice saves less than it promises", || {
         format!("{} promises ${promised:.2} and saves ${saved:.2} of ${before:.2}", change.describe(account))
     })

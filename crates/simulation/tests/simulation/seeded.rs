@@ -16,7 +16,7 @@ fn every_label_is_true_and_a_complete_export_gives_the_month() {
     for_each_seed(
         SAMPLE,
         |_| true,
-        |case, _| checks::the_month_is_true(&case.account, &Product::of(case)?, case.settles_the_month()),
+        |case, _| checks::the_month_is_true(case, &Product::of(case)?, case.settles_the_month()),
     );
 }
 
@@ -25,11 +25,26 @@ fn the_advice_is_safe_and_saves_what_it_promises() {
     for_each_seed(SAMPLE, |_| true, |case, _| checks::the_advice_is_safe_and_pays(case, &Product::of(case)?));
 }
 
-/// In seed 1388, daily peaks leave one container saving least when busy and another when idle.
+/// Kinds of account that the quick sample is too small to hold.
 #[test]
-fn each_resource_saves_its_least_whichever_side_that_is_on() {
-    let case = Case::from_seed(1_388);
-    checks::the_advice_is_safe_and_pays(&case, &Product::of(&case).unwrap()).unwrap();
+fn rare_accounts_keep_every_promise() {
+    for (seed, kind) in [
+        (583, "cut off, with a split"),
+        (627, "only the busiest partition, with a split"),
+        (931, "few spikes before dynamic scaling was turned on"),
+        (1_388, "one container saves least when busy and another when idle"),
+        (1_717, "more load moves a reservation to a region with a smaller discount"),
+        (2_516, "a split that halves the hot partition"),
+        (3_818, "whole percentages of a large setting"),
+        (4_143, "not by region, with the most expensive region first"),
+        (4_418, "a load between the two sides saves least"),
+    ] {
+        let case = Case::from_seed(seed);
+        let product = Product::of(&case).expect(kind);
+        checks::the_month_is_true(&case, &product, case.settles_the_month()).expect(kind);
+        checks::the_advice_is_safe_and_pays(&case, &product).expect(kind);
+        checks::the_reservation_pays(&case.account, &product, false).expect(kind);
+    }
 }
 
 #[test]

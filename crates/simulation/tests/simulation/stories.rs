@@ -26,7 +26,7 @@ fn check(account: Account, flaws: Flaws, enough: EnoughFor) -> Product {
 fn check_in_turn(case: Case, batches: &[Vec<File>], enough: EnoughFor) -> Product {
     let scenario = batches.iter().fold(None, |base, files| Some(import(files, base.as_ref()).unwrap()));
     let (account, product) = (&case.account, Product::new(scenario.unwrap()).unwrap());
-    checks::the_month_is_true(account, &product, enough >= TheBill).unwrap();
+    checks::the_month_is_true(&case, &product, enough >= TheBill).unwrap();
     checks::the_advice_is_safe_and_pays(&case, &product).unwrap();
     checks::asking_again_finds_nothing(account, &product).unwrap();
     checks::the_reservation_pays(account, &product, false).unwrap();
