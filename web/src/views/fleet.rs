@@ -120,10 +120,11 @@ fn action(page: &Page, row: &Row) -> Html {
 
 fn risk(risk: &Risk) -> Html {
     match risk {
-        Risk::MissesMargins { .. } => badge("badge plain", "Short of margins"),
+        Risk::MissesMargins { .. } => badge("badge plain", "Short of headroom"),
         Risk::OnlyWhenNew { .. } | Risk::KeepsPartitions { .. } => badge("badge plain", "Only when new"),
         Risk::Splits { .. } => badge("badge caution", "Splits"),
         Risk::EstimatedDemand => badge("badge caution", "Estimated"),
+        Risk::AssumedSetting => badge("badge caution", "Past setting assumed"),
         Risk::EndsSchedule => badge("badge caution", "Ends the schedule"),
         Risk::EndsRedistribution => badge("badge caution", "Evens the partitions"),
     }

@@ -95,6 +95,13 @@ impl Partitions {
             let born = if is_late { all.split(at, &born_by, &mut rises, evidence) } else { 0 };
             at += born.max(1);
         }
+        // One that an export cut off is first seen later, but is no older than any with a lower id.
+        for at in (1..all.0.len()).filter(|_| evidence.is_cut_off) {
+            if all.0[at].from.is_none() && all.0[at].id.parse::<i64>().is_ok() && all.0[at - 1].from.is_some()
+            {
+                (all.0[at].from, all.0[at].weight) = (all.0[at - 1].from, all.0[at - 1].weight);
+            }
+        }
         // The children of these are among the series that were cut off.
         let slack = slack(evidence);
         for partition in all.0.iter_mut().filter(|it| it.until.is_none() && evidence.is_cut_off) {

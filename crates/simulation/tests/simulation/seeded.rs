@@ -36,6 +36,7 @@ fn rare_accounts_keep_every_promise() {
         (1_717, "more load moves a reservation to a region with a smaller discount"),
         (2_516, "a split that halves the hot partition"),
         (3_818, "whole percentages of a large setting"),
+        (3_924, "children that only a second cut-off export names"),
         (4_143, "not by region, with the most expensive region first"),
         (4_418, "a load between the two sides saves least"),
     ] {
