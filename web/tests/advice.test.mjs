@@ -85,10 +85,10 @@ test("forty containers are a table that sorts, and whose savings add up", async 
   // 820,000 RU/s is 8,200 units, at $5.84 a month on manual and half as much again on autoscale.
   await expectText(panel(page), "Together: $23,944.00 a month saved, leaving a bill of $47,888.00");
   const first = panel(page).locator("tbody tr").first();
-  await expectText(first, /^c40 Short of margins Switch to manual.* \$1,168\.00 /);
+  await expectText(first, /^c40 Short of headroom Switch to manual.* \$1,168\.00 /);
   await click(page, "Saving a month");
   await click(page, "Saving a month ↓");
-  await expectText(first, /^c1 Short of margins Switch to manual.* \$29\.20 /);
+  await expectText(first, /^c1 Short of headroom Switch to manual.* \$29\.20 /);
   await click(page, "Apply all");
   await expectHeadline(page, /^\$47,888 /);
 });
@@ -149,11 +149,11 @@ test("the view and the safety margins survive a reload and a link", async (t) =>
   await enter(page, { "Headroom (%)": 100 });
   await page.reload();
   // Twice the peak of 30,000.
-  await expectText(card(page, "Dynamic autoscale"), "With the margins 60,000 RU/s");
+  await expectText(card(page, "Dynamic autoscale"), "With headroom 60,000 RU/s");
   await click(page, "Share");
   const other = await page.context().newPage();
   await other.goto(await page.getByRole("group", { name: "Link", exact: true }).innerText());
-  await expectText(card(other, "Dynamic autoscale"), "With the margins 60,000 RU/s");
+  await expectText(card(other, "Dynamic autoscale"), "With headroom 60,000 RU/s");
 });
 
 test("the exported advice leaves throttling empty where the data stops at 100%", async (t) => {

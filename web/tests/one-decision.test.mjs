@@ -52,7 +52,7 @@ test("the table gives throttling before and after, missed margins and unused con
   const row = (name) => panel(page).getByRole("row").filter({ has: page.getByRole("button", { name, exact: true }) });
   // 1,000 of 5,000.
   await expectText(row("short"), /⚠ (about )?20% 0%$/);
-  await expectText(row("full"), "Short of margins Keep.");
+  await expectText(row("full"), "Short of headroom Keep.");
   await expectText(row("idle"), "Unused", "no requests in 7 days");
 });
 

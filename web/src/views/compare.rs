@@ -108,7 +108,7 @@ fn offer(page: &Page, offer: &ModeOffer) -> Html {
         change
             .and_then(|it| it.via_rus)
             .map_or(Html::default(), |rus| fact("Going through", locale.rus(rus))),
-        offer.rus_with_headroom.map_or(Html::default(), |rus| fact("⚠ With the margins", locale.rus(rus))),
+        offer.rus_with_headroom.map_or(Html::default(), |rus| fact("⚠ With headroom", locale.rus(rus))),
         only_if(is_provisioned, || {
             let is_summed = page.scenario().account.regions.len() > 1;
             fact(
@@ -146,7 +146,7 @@ fn margins(page: &Page, error: Option<&Error>) -> Html {
             form.check(words, advice.failover, |it, is_on| it.failover = is_on)
         }),
     ];
-    section("Safety margins", vec![controls(page, inputs)])
+    section("Headroom", vec![controls(page, inputs)])
 }
 
 /// The commands for what has been applied here or, before that, for the advice.
