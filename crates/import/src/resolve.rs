@@ -25,14 +25,7 @@ pub fn scenario(
     answers: &Answers,
     remarks: &mut Remarks,
 ) -> Result<Scenario, Stop> {
-    let mut stored = base.as_ref().map_or(Vec::new(), |base| base.files.clone());
-    let is_same = |left: &ImportedFile, right: &ImportedFile| {
-        left.facts == right.facts && left.columns == right.columns
-    };
-    stored.retain(|held| !added.iter().any(|new| is_same(held, new)));
-    let first_new = stored.len();
-    let is_repeated = |at: usize| added[at + 1..].iter().any(|later| is_same(&added[at], later));
-    stored.extend((0..added.len()).filter(|&at| !is_repeated(at)).map(|at| added[at].clone()));
+    let (mut stored, first_new) = listed(base.as_ref().map_or(&[], |base| &base.files), added)?;
     limits::check(stored.len(), limits::FILES, "files in one scenario")?;
     let mut files = Vec::new();
     for (index, file) in stored.iter_mut().enumerate() {
@@ -70,6 +63,34 @@ pub fn scenario(
     let record = Record { answers: derived.answers, typed, outline };
     scenario.imports = Some(Rc::new(Imports { files: stored, record: record.store().into() }));
     Ok(scenario)
+}
+
+/// The files held and then those added, with the index of the first of those.
+///
+/// A file without times can be true of two exports, so it is kept for each, unless its export is itself a repeat.
+fn listed(held: &[ImportedFile], added: &[ImportedFile]) -> Result<(Vec<ImportedFile>, usize), Problem> {
+    let is_same = |left: &ImportedFile, right: &ImportedFile| {
+        left.facts == right.facts && left.columns == right.columns
+    };
+    let is_last = |at: &usize| !added[at + 1..].iter().any(|later| is_same(&added[*at], later));
+    let mut new: Vec<_> = (0..added.len()).filter(is_last).map(|at| added[at].clone()).collect();
+    let mut files = held.to_vec();
+    let copy = |files: &[ImportedFile], file: &ImportedFile| files.iter().position(|it| is_same(it, file));
+    let data = || new.iter().filter(|file| !file.columns.is_empty());
+    let (has_data, is_repeat) = (data().next().is_some(), data().all(|file| copy(held, file).is_some()));
+    for file in &mut new {
+        let Some(at) = copy(&files, file) else { continue };
+        if has_data && (is_repeat || !file.columns.is_empty()) {
+            files.remove(at);
+        } else if !has_data {
+            let mut facts = File::open(file, 0)?.facts;
+            facts.is_restated = true;
+            *file = facts.store(&file.name, &file.format);
+        }
+    }
+    let first_new = files.len();
+    files.extend(new);
+    Ok((files, first_new))
 }
 
 /// Opens a file's facts, first keeping in them any answer about the container that they leave unnamed.

@@ -14,6 +14,8 @@ pub struct Exports {
     ends: Vec<i64>,
     /// For each file without times, the end of the export that it seems to belong to.
     paired: Vec<Option<i64>>,
+    /// For each file that was added again, when the data before it ends.
+    restated: BTreeMap<usize, i64>,
 }
 
 /// When an undated file was true.
@@ -28,7 +30,7 @@ impl Exports {
     pub fn of(files: &[File]) -> Exports {
         let end =
             |file: &File| hull(file.facts.series.iter().map(|it| it.file_data.clone())).map(|it| it.end);
-        let mut all = BTreeSet::new();
+        let (mut all, mut restated) = (BTreeSet::new(), BTreeMap::new());
         let mut dated = BTreeMap::<(&str, &[Metric]), Vec<i64>>::new();
         let mut undated = BTreeMap::<_, Vec<usize>>::new();
         for (index, file) in files.iter().enumerate() {
@@ -42,6 +44,7 @@ impl Exports {
                         dated.entry((&file.name, &facts.requested)).or_default().push(end);
                     }
                 }
+                None if facts.is_restated => restated.extend(all.last().map(|end| (index, *end))),
                 None if facts.account.is_some() || !facts.offers.is_empty() => {
                     let about = facts.offers.first().map(|offer| &offer.labels);
                     undated.entry((&file.name, about)).or_default().push(index);
@@ -60,13 +63,17 @@ impl Exports {
                 .zip(ends.into_iter().flatten())
                 .for_each(|(&index, &end)| paired[index] = Some(end));
         }
-        Exports { ends, paired }
+        Exports { ends, paired, restated }
     }
 
     /// `agrees` says whether the file fits the data of the export that ends at a time.
     ///
     /// A file that fits no export is newer than all of them.
     pub fn date(&self, file: usize, agrees: &dyn Fn(i64) -> bool) -> Date {
+        if let Some(after) = self.restated.get(&file) {
+            let is_overtaken = self.ends.first().is_some_and(|end| *end >= after + DAY && !agrees(*end));
+            return if is_overtaken { Date::Earlier(*after) } else { Date::Today };
+        }
         let paired = self.paired[file].and_then(|paired| self.ends.iter().find(|end| **end < paired + DAY));
         match paired.into_iter().chain(&self.ends).find(|end| agrees(**end)) {
             Some(end) if Some(end) != self.ends.first() => Date::Earlier(*end),

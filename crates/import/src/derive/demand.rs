@@ -1,5 +1,7 @@
 //! Chooses the series that say the most about a resource's load.
 
+use std::collections::BTreeSet;
+
 use ruscope::scenario::Measure;
 
 use super::{
@@ -7,10 +9,11 @@ use super::{
     subjects::Subject,
 };
 use crate::{
+    Problem,
     facts::Series,
     metric::{Aggregation, Metric},
     remarks::Remarks,
-    time::{Span, joined, without},
+    time::{HOUR, Span, joined, overlap, without},
 };
 
 /// How a series names its partition, from the least useful way to the most.
@@ -38,7 +41,13 @@ pub struct Demand<'a> {
 }
 
 impl<'a> Demand<'a> {
-    pub fn of(subject: &'a Subject, is_serverless: bool, remarks: &mut Remarks) -> Option<Demand<'a>> {
+    /// `unlogged` are the times that the logs miss.
+    pub fn of(
+        subject: &'a Subject,
+        is_serverless: bool,
+        unlogged: &[Span],
+        remarks: &mut Remarks,
+    ) -> Option<Demand<'a>> {
         let all = only(&subject.all(), |it| it.metric != Metric::Normalized || !is_serverless);
         let seconds = only(&all, |it| it.metric == Metric::LogCharge && it.step == 1);
         let is_rate = |it: &Series| matches!(it.metric, Metric::Normalized | Metric::Rate);
@@ -49,7 +58,12 @@ impl<'a> Demand<'a> {
         });
         // Seconds say the most, but a short log must not stand in for a month.
         let length = |series: &[&Series]| span(series).map_or(0, |span| span.end - span.start);
-        let is_whole = length(&seconds) * 10 >= length(if peaks.is_empty() { &means } else { &peaks }) * 9;
+        let logged = without(span(&seconds).unwrap_or_default(), unlogged);
+        let is_whole = if peaks.is_empty() {
+            length(&seconds) * 10 >= length(&means) * 9
+        } else {
+            logged.iter().map(|span| span.end - span.start).sum::<i64>() * 10 >= length(&peaks) * 9
+        };
         if !seconds.is_empty() && !is_whole {
             remarks.note(format_args!(
                 "{}: the log covers less time than the metrics, which were used instead. To replay it second by \
@@ -63,7 +77,7 @@ impl<'a> Demand<'a> {
             (_, false) => (if peaks.iter().all(is_held) { Measure::Demand } else { Measure::Peak }, peaks),
             _ => (Measure::Mean, means),
         };
-        let layers = layers(&series, measure, &subject.label, remarks);
+        let layers = layers(&series, measure, unlogged, &subject.label, remarks);
         (!layers.is_empty()).then_some(Demand { measure, layers })
     }
 
@@ -88,6 +102,38 @@ impl<'a> Demand<'a> {
     }
 }
 
+/// The hours, or longer steps, in which a metric shows load and the logs have no row.
+pub fn unlogged(subject: &Subject) -> Result<Vec<Span>, Problem> {
+    let logs = subject.of(Metric::LogCharge);
+    let witnesses =
+        [Metric::RequestUnits, Metric::Normalized, Metric::Rate].map(|it| subject.active(it)).concat();
+    let Some(whole) = span(&logs).filter(|_| !witnesses.is_empty()) else { return Ok(Vec::new()) };
+    let mut logged = BTreeSet::new();
+    for series in logs {
+        logged.extend(busy_times(series)?.into_iter().flat_map(|span| span.start / HOUR..span.end / HOUR));
+    }
+    let mut missed = Vec::new();
+    for series in witnesses {
+        let is_missed = |span: &Span| logged.range(span.start / HOUR..span.end / HOUR).next().is_none();
+        missed = joined(missed.into_iter().chain(busy_times(series)?.into_iter().filter(is_missed)));
+    }
+    Ok(missed.iter().filter_map(|span| overlap(span, &whole)).collect())
+}
+
+/// The whole clock hours around each step with load.
+fn busy_times(series: &Series) -> Result<Vec<Span>, Problem> {
+    let mut times = Vec::<Span>::new();
+    for (at, _) in (0..).zip(series.values()?).filter(|(_, value)| *value > 0.0) {
+        let start = series.data.start + at * series.step;
+        if times.last().is_none_or(|last| last.end < start + series.step) {
+            times.push(
+                start.div_euclid(HOUR) * HOUR..(start + series.step + HOUR - 1).div_euclid(HOUR) * HOUR,
+            );
+        }
+    }
+    Ok(times)
+}
+
 fn by_partition(series: &Series) -> ByPartition {
     match (&series.labels.range, &series.labels.physical) {
         (Some(_), _) => ByPartition::RangeId,
@@ -96,7 +142,13 @@ fn by_partition(series: &Series) -> ByPartition {
     }
 }
 
-fn layers<'a>(series: &[&'a Series], measure: Measure, label: &str, remarks: &mut Remarks) -> Vec<Layer<'a>> {
+fn layers<'a>(
+    series: &[&'a Series],
+    measure: Measure,
+    unlogged: &[Span],
+    label: &str,
+    remarks: &mut Remarks,
+) -> Vec<Layer<'a>> {
     // A total gives the true mean, which an average of percentages does not.
     let merit = |it: &Series| {
         let is_total = measure == Measure::Mean && it.metric.is_total();
@@ -104,7 +156,10 @@ fn layers<'a>(series: &[&'a Series], measure: Measure, label: &str, remarks: &mu
     };
     let (mut layers, mut covered) = (Vec::<Layer>::new(), Vec::new());
     for ((_, by_partition, by_region, metric), series) in grouped(series, merit).into_iter().rev() {
-        let own = joined(series.iter().map(|it| it.file_data.clone()));
+        let mut own = joined(series.iter().map(|it| it.file_data.clone()));
+        if metric.0 == Metric::LogCharge {
+            own = own.into_iter().flat_map(|span| without(span, unlogged)).collect();
+        }
         let mut spans: Vec<_> = own.iter().flat_map(|span| without(span.clone(), &covered)).collect();
         // Files exported one after another differ by a step or two at their ends.
         spans.retain(|span| {

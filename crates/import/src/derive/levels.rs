@@ -85,7 +85,7 @@ fn steps_of_change(
     uncertain
 }
 
-fn is_valid(mode: Mode, level: f64) -> bool {
+pub fn is_valid(mode: Mode, level: f64) -> bool {
     level <= MAX_RUS.0 as f64 && neighbours(mode, Rus(level as u64))[1].0 as f64 == level
 }
 

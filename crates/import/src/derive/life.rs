@@ -1,16 +1,16 @@
 //! When containers and regions began and ended. Azure pads normalized RU with zeros, so a zero proves nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::{
-    grid::{Grid, Join, grouped, only, runs},
+    grid::{grouped, only},
     subjects::{Name, Subject},
 };
 use crate::{
     Problem,
     facts::{File, Series},
     metric::Metric,
-    time::{DAY, HOUR, Span, hull, overlap},
+    time::{DAY, HOUR, Span, hull},
 };
 
 /// Each end is `None` unless it lies within the data.
@@ -136,57 +136,6 @@ impl Watch {
         }
         Life { from: beginning(&all, watched.map(|span| span.start)), until }
     }
-}
-
-/// The time between a container's deletion and the creation of the latest with its name.
-pub fn between_lives(subject: &Subject, files: &[File]) -> Result<Option<Span>, Problem> {
-    let all = subject.all();
-    let id = |series: &Series| series.labels.others.get("collectionrid").cloned();
-    let by_id = grouped(&only(&all, |it| id(it).is_some() && !subject.name.is_shared()), id);
-    let lives: BTreeSet<_> =
-        by_id.values().filter_map(|it| active(it)).map(|it| (it.start, it.end)).collect();
-    if let [.., (_, ended), (began, _)] = Vec::from_iter(lives)[..] {
-        return Ok(Some(ended.min(began)..began));
-    }
-    let witnesses = [Metric::Provisioned, Metric::PartitionCount].map(|metric| subject.active(metric));
-    let Some(witnesses) = witnesses.iter().find(|series| !series.is_empty()) else { return Ok(None) };
-    let grid = Grid::over(witnesses)?;
-    let levels = grid.combine(witnesses, Join::Highest)?;
-    let holes = runs(&levels, |left, right| (*left > 0.0) == (*right > 0.0))
-        .filter(|run| run.start > 0 && run.end < grid.len && levels[run.start].max(0.0) == 0.0);
-    let Some(hole) = holes.map(|run| grid.span(run)).filter(|hole| hole.end - hole.start >= 6 * HOUR).last()
-    else {
-        return Ok(None);
-    };
-    let Some(witness) = witnesses.iter().find(|it| it.file_extent.start < hole.end && hole.end < it.data.end)
-    else {
-        return Ok(None);
-    };
-    let is_active_then = |series: &Series| -> Result<bool, Problem> {
-        // A long step may hold the end of one life or the start of the next.
-        let inside = hole.start + series.step - 1..hole.end - series.step + 1;
-        Ok(series.within(&inside)?.is_some_and(|part| part.active.is_some()))
-    };
-    for series in &all {
-        if is_active_then(series)? {
-            return Ok(None);
-        }
-    }
-    // A hole in every series of every container is an outage of the metrics.
-    let mut is_watched = false;
-    let loads = subject.of(Metric::Normalized);
-    if let Some(part) = loads.iter().find_map(|series| series.within(&hole).transpose()) {
-        is_watched = part?.values()?.iter().all(|value| *value == 0.0);
-    }
-    let beside = files[witness.file.index].facts.series.iter().filter(|it| {
-        it.metric == witness.metric
-            && Name::of(&it.labels).lower_case() != subject.name.lower_case()
-            && it.active.as_ref().is_some_and(|active| overlap(active, &hole).is_some())
-    });
-    for series in beside.take(3) {
-        is_watched |= is_active_then(series)?;
-    }
-    Ok(is_watched.then_some(hole))
 }
 
 /// The life of each region that the series name.

@@ -5,6 +5,7 @@ mod checks;
 mod counts;
 mod dating;
 mod demand;
+mod earlier;
 mod grid;
 mod levels;
 mod life;
@@ -12,6 +13,7 @@ mod observed;
 mod offers;
 mod partitions;
 mod prices;
+mod recreation;
 mod resource;
 mod schedule;
 mod settings;
@@ -193,7 +195,7 @@ fn drafts<'a>(
             subject.series = outside;
             subject.series.extend(account::life_of(region).keep(inside)?);
         }
-        if let Some(between) = life::between_lives(&subject, files)? {
+        if let Some(between) = recreation::between_lives(&subject, files)? {
             let earlier = Life { until: Some(between.start), ..own };
             let series = earlier.keep(subject.series.clone())?;
             drafts.push(Draft::of(
@@ -204,6 +206,7 @@ fn drafts<'a>(
             )?);
             own.from = Some(between.end);
             subject.series = Life { until: None, ..own }.keep(subject.series)?;
+            recreation::drop_former_partitions(&mut subject)?;
         }
         drafts.push(Draft::of(subject, own, known, remarks)?);
     }

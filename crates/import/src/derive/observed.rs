@@ -1,7 +1,7 @@
 //! What Azure reported beside the load: billed levels, means and request counts.
 
 use ruscope::{
-    Time,
+    Mode, Time,
     scenario::{self, Bound, Observed},
 };
 
@@ -101,7 +101,20 @@ pub fn billed(
         }
         exact.extend(newly_exact);
     }
+    all.extend(while_serverless(subject, settings)?);
     Ok(all)
+}
+
+/// No RU/s are billed before a conversion from serverless. Saying so brings those hours into the bill as it was.
+fn while_serverless(subject: &Subject, settings: &Settings) -> Result<Option<Observed>, Problem> {
+    let [(_, first), (until, _), ..] = settings.changes.0[..] else { return Ok(None) };
+    let totals = subject.of(Metric::RequestUnits);
+    if first.mode != Mode::Serverless || totals.is_empty() {
+        return Ok(None);
+    }
+    let hours = Grid::over(&totals)?.coarser(HOUR);
+    let zeros = vec![0.0; hours.cells(hours.start..until).len()];
+    (!zeros.is_empty()).then(|| observed(scenario::Metric::BilledRus, None, &hours, &zeros)).transpose()
 }
 
 /// Each partition's highest level in each hour or longer step, added up for Autoscaled RU.

@@ -5,8 +5,9 @@ use ruscope::{Mode, Setting, Time, say, scenario::Schedule};
 use super::{
     Known,
     dating::Date,
+    earlier::Billed,
     grid::{Grid, Join, only},
-    levels::{self, History, Shown},
+    levels::{self, History, Shown, could_be_manual},
     life::Life,
     settings::Settings,
     subjects::Subject,
@@ -68,26 +69,11 @@ pub fn hold_throughout(
         settings.changes.push(start, levels::setting(offer.setting.mode, offer.setting.rus.0 as f64, label)?);
         from = if let Date::Earlier(end) = date { Some(*end) } else { None };
     }
-    // A level that this setting cannot have been billed at shows that there was another.
-    let (grid, billed) = (&shown.grid, &shown.billed.values);
-    let is_other = |cell: &usize| match settings.changes.at(grid.time(*cell)) {
-        Setting { mode: Mode::Manual, rus } => billed[*cell] > 0.0 && billed[*cell] != rus.0 as f64,
-        Setting { rus, .. } => billed[*cell] > rus.0 as f64,
-    };
+    let (grid, billed) = (&shown.grid, Billed::of(subject, shown)?);
     let has_percentages = !subject.of(Metric::Normalized).is_empty();
-    if let Some(last) = (0..grid.len).rfind(is_other) {
-        let (until, highest) = (grid.time(last + 1), billed[..=last].iter().copied().fold(0.0, f64::max));
-        let mut changes = Changes(vec![(grid.start, levels::setting(Mode::Autoscale, highest, label)?)]);
-        changes.push(until, settings.changes.at(until));
-        settings.changes.0.iter().filter(|it| it.0 > until).for_each(|it| changes.push(it.0, it.1));
-        (settings.changes, settings.known_from) = (changes, Some(until));
-        remarks.note(say!(
-            "{}: its billed levels show another setting until {}, so percentages before then were left out. Add \
-             AutoscaleMaxThroughput and ProvisionedThroughput as hourly Maximums.",
-            label,
-            Time(until)
-        ));
-    } else if has_percentages && (billed.is_empty() || settings.ever_autoscale()) {
+    if let Some(end) = billed.end_of_misfits(grid.len, &|cell| settings.changes.at(grid.time(cell))) {
+        begin_with_another(settings, (shown, &billed), end, label, remarks)?;
+    } else if has_percentages && (grid.len == 0 || settings.ever_autoscale()) {
         let rus = settings.changes.latest().rus;
         remarks.note(say!(
             "{}: the percentages were read against {} RU/s. If the setting was another during the export, add \
@@ -96,5 +82,52 @@ pub fn hold_throughout(
             rus
         ));
     }
+    Ok(())
+}
+
+/// Gives the cells before `end` the setting that their levels show, or else marks them as not to be used.
+fn begin_with_another(
+    settings: &mut Settings,
+    (shown, billed): (&Shown, &Billed),
+    end: usize,
+    label: &str,
+    remarks: &mut Remarks,
+) -> Result<(), Problem> {
+    let (grid, levels) = (&shown.grid, &shown.billed.values[..end]);
+    let (stated, found) = (settings.changes.at(grid.time(end)), billed.setting_before(end));
+    // From one max to another, the change lies between the last misfit and the first level that fits.
+    let is_gradual = stated.mode == Mode::Autoscale && found.is_none_or(|it| it.mode == Mode::Autoscale);
+    let fit = billed.first_fit(end, stated.rus).filter(|_| is_gradual).unwrap_or(end);
+    let earlier = match found {
+        Some(found) => found,
+        None => levels::setting(Mode::Autoscale, levels.iter().copied().fold(0.0, f64::max), label)?,
+    };
+    let until = grid.time(if found.is_some_and(|it| it.rus < stated.rus) { end } else { fit });
+    let mut changes = Changes(vec![(grid.start, earlier)]);
+    changes.push(until, stated);
+    settings.changes.0.iter().filter(|it| it.0 > until).for_each(|it| changes.push(it.0, it.1));
+    settings.changes = changes;
+    if found.is_some() {
+        settings.uncertain.push(grid.span(end..fit));
+        remarks.note(say!(
+            "{}: its billed levels show {} at {} RU/s until {}. Add AutoscaleMaxThroughput to confirm it.",
+            label,
+            earlier.mode.name(),
+            earlier.rus,
+            Time(until)
+        ));
+        return Ok(());
+    }
+    settings.known_from = Some(until);
+    // Such levels have no known price, or would pass for those of today's max.
+    let is_misleading =
+        earlier == stated || (shown.billed_step <= HOUR && could_be_manual(levels, grid.step));
+    settings.billed_from = Some(until).filter(|_| is_misleading && end < grid.len);
+    remarks.note(say!(
+        "{}: its billed levels show another setting until {}, so percentages before then were left out. Add \
+         AutoscaleMaxThroughput and ProvisionedThroughput as hourly Maximums.",
+        label,
+        Time(until)
+    ));
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ruscope::{
-    Time, price_list,
+    price_list,
     scenario::{Account, Prices, RegionRates},
 };
 
@@ -35,11 +35,11 @@ pub fn of(
                 *held = price;
             }
         }
+        // A price says when it took effect, which may be years before it was read, so the list has no date.
         let latest: Vec<_> = latest.into_values().collect();
         for (price, meter) in latest.iter().filter_map(|price| Some((price, price.meter()?))) {
             by_region.entry(price.region.clone()).or_default().set(meter, Some(price.rate));
         }
-        prices.date = latest.iter().filter_map(|price| Time::parse(price.effective.get(..10)?)).max();
         if currency != "USD" {
             prices.currency = Some(currency.clone());
             prices.per_usd = answer.or_else(|| per_usd(&latest, currency, remarks));

@@ -13,7 +13,7 @@ use super::{
     Known,
     account::Regions,
     counts::{Budgets, Counted},
-    demand::Demand,
+    demand::{self, Demand},
     grid::{Grid, grouped, span},
     life::{Life, active},
     observed::{self, Billing},
@@ -30,7 +30,7 @@ use crate::{
     metric::{Aggregation, Metric},
     record::ResourceAnswers,
     remarks::Remarks,
-    time::{HOUR, overlap},
+    time::{HOUR, Span, overlap},
 };
 
 const MOST_SHARERS: u32 = 500;
@@ -42,6 +42,8 @@ pub struct Draft<'a> {
     pub settings: Settings,
     /// When Autoscaled RU begins, if an export was watching by then.
     scaled_from: Option<i64>,
+    /// When there was load that the logs miss.
+    unlogged: Vec<Span>,
 }
 
 /// A resource, and what the rest of the import needs to know about it.
@@ -63,7 +65,9 @@ impl<'a> Draft<'a> {
         life.until = life.until.filter(|_| !settings.is_confirmed);
         let (percentages, rest) = subject.series.drain(..).partition(|it| it.metric == Metric::Normalized);
         let readable = Life { from: life.from.max(settings.known_from), ..life };
-        subject.series = [readable.keep(percentages)?, life.keep(rest)?].concat();
+        let (levels, rest) = Vec::into_iter(rest).partition(|it: &Series| it.metric == Metric::Provisioned);
+        let priced = Life { from: life.from.max(settings.billed_from), ..life };
+        subject.series = [readable.keep(percentages)?, priced.keep(levels)?, life.keep(rest)?].concat();
 
         let scaled = subject.active(Metric::Autoscaled);
         let scaled_from = active(&scaled).map(|span| span.start).filter(|&from| {
@@ -71,11 +75,12 @@ impl<'a> Draft<'a> {
                 && life.from.is_none_or(|created| created + HOUR <= from)
                 && settings.changes.at(from - 1).mode == Mode::Autoscale
         });
-        Ok(Draft { subject, life, settings, scaled_from })
+        let unlogged = demand::unlogged(&subject)?;
+        Ok(Draft { subject, life, settings, scaled_from, unlogged })
     }
 
     fn demand(&self, remarks: &mut Remarks) -> Option<Demand<'_>> {
-        Demand::of(&self.subject, self.settings.mode == Some(Mode::Serverless), remarks)
+        Demand::of(&self.subject, self.settings.mode == Some(Mode::Serverless), &self.unlogged, remarks)
     }
 
     /// Whether dynamic scaling would change its bill.
@@ -125,7 +130,7 @@ impl<'a> Draft<'a> {
             let billing = Billing { partitions, has_several_regions, scales_apart };
             observed.extend(observed::billed(subject, settings, &billing, remarks)?);
         }
-        if trace.as_ref().is_some_and(|trace| trace.measure == Measure::Peak) {
+        if trace.as_ref().is_some_and(|trace| trace.measure != Measure::Mean) {
             observed.extend(observed::means(subject, has_several_regions)?);
         }
         let was_full =
@@ -207,6 +212,15 @@ impl<'a> Draft<'a> {
         let trace = Trace { cut_off: is_cut_off && stated.is_none(), ..trace::build(&inputs)? };
         let mut note = |text: &dyn std::fmt::Display| remarks.note(format_args!("{label}: {text}"));
         explain(&trace, demand, regions, &mut note);
+        if let Some(first) = self.unlogged.first().filter(|_| demand.best().metric == Metric::LogCharge) {
+            let hours =
+                self.unlogged.iter().map(|span| span.end - span.start).sum::<i64>() as f64 / HOUR as f64;
+            note(&say!(
+                "the log has no rows for {} hour(s) with load, the first on {}.",
+                hours.ceil(),
+                Time(first.start)
+            ));
+        }
         if named.is_empty() {
             // Within a step of the count, it may have happened at any time.
             let split = counted.rises.keys().last().filter(|_| trace.hottest_only);
@@ -224,8 +238,12 @@ impl<'a> Draft<'a> {
         if let Some(stated) = stated.filter(|stated| *stated < seen) {
             note(&say!("the data names {} partitions, so that count was used and not {}.", seen, stated));
         }
-        if seen < count {
-            note(&say!("only {} of its {} partitions have data.", seen, count));
+        let is_dated = counted.latest().is_some() || then != stated;
+        let at_end = if is_dated { seen + unseen.latest() } else { count };
+        if seen < at_end {
+            note(&say!("only {} of its {} partitions have data.", seen, at_end));
+        } else if seen < count {
+            note(&say!("it had {} partition(s) when the data ended, and now has {}.", seen, count));
         } else if demand.best().metric == Metric::LogCharge && stated.is_none() {
             note(
                 &"a log names only the partitions that had requests. Add \"throughput show\" to confirm their number.",

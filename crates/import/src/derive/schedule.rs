@@ -1,9 +1,11 @@
 //! Recognises a setting that a script moves every day or every week.
 
+use std::collections::BTreeMap;
+
 use ruscope::{Rus, Setting, Time, scenario::Schedule};
 
 use super::{grid::runs, levels::History};
-use crate::time::{HOUR, joined};
+use crate::time::{HOUR, Span, joined};
 
 const DAY: usize = Schedule::DAY;
 const WEEK: usize = Schedule::WEEK;
@@ -24,7 +26,7 @@ struct Fit {
 
 /// The schedule that still ran when the data ended.
 pub fn recognise(history: &History) -> Option<Schedule> {
-    let recent = Recent::of(history)?;
+    let recent = Recent::of(history).filter(Recent::repeats)?.in_latest_phase();
     let usual_day = recent.usual(DAY, 5, None);
     let daily = recent.with_new_values(usual_day.clone());
     let weekly = recent.with_new_values(recent.usual(WEEK, 3, Some(&usual_day)));
@@ -36,7 +38,12 @@ pub fn recognise(history: &History) -> Option<Schedule> {
             let (fit, midweek) = (recent.fit(&usual_day, WEEK), &weekly.0[DAY..4 * DAY]);
             (4, fit.made >= 8 && fit.extra == 0 && midweek.chunks(DAY).all(|day| day == usual_day.0))
         }
-        _ => (2, recent.fit(&weekly, 3 * WEEK).is_good(4)),
+        _ => {
+            // Two weeks that begin on a move show only three.
+            let are_alike =
+                recent.values.iter().zip(&recent.values[WEEK..]).all(|(left, right)| left == right);
+            (2, recent.fit(&weekly, 3 * WEEK).is_good(if are_alike { 3 } else { 4 }))
+        }
     };
     let schedule = if is_weekly && by_week.faults() + margin <= by_day.faults() {
         weekly
@@ -72,7 +79,55 @@ impl Recent {
             let next = known.get(known.partition_point(|it| it.end <= span.start))?;
             changes.during(span.clone()).map(|it: Setting| it.rus).max().filter(|_| next.start < span.end)
         };
-        (changes.0.len() > 3).then(|| Recent { first_hour, values: (first_hour..end).map(value).collect() })
+        // Steps of several hours show that a setting moves, but not when.
+        let is_vague = |span: &&Span| span.end - span.start > HOUR && span.end > (end - WEEK as i64) * HOUR;
+        (changes.0.len() > 3 && history.uncertain.iter().filter(is_vague).count() < 2)
+            .then(|| Recent { first_hour, values: (first_hour..end).map(value).collect() })
+    }
+
+    /// The values before and after, if the setting moved at the start of this hour.
+    fn move_at(&self, at: usize) -> Option<(Rus, Rus)> {
+        let (before, now) = ((*self.values.get(at.checked_sub(1)?)?)?, (*self.values.get(at)?)?);
+        (before != now).then_some((before, now))
+    }
+
+    fn moves(&self) -> impl Iterator<Item = (usize, (Rus, Rus))> {
+        (0..self.values.len()).filter_map(|at| Some((at, self.move_at(at)?)))
+    }
+
+    /// Whether most moves recur a day or a week apart, as those of a script that follows the load do not.
+    fn repeats(&self) -> bool {
+        let recurs = |&(at, step): &(usize, (Rus, Rus))| {
+            let others = [at + DAY, at + WEEK, at.wrapping_sub(DAY), at.wrapping_sub(WEEK)];
+            others.into_iter().any(|other| self.move_at(other) == Some(step))
+        };
+        self.moves().filter(recurs).count() * 2 > self.moves().count()
+    }
+
+    /// Moves the hours before a clock change to where a script on local time now puts them.
+    fn in_latest_phase(mut self) -> Recent {
+        if let Some(last) = self.last_move_before_shift(1) {
+            self.values.copy_within(..=last, 1);
+        } else if let Some(last) = self.last_move_before_shift(DAY - 1) {
+            self.values.copy_within(1..=last, 0);
+        }
+        self
+    }
+
+    /// The last move at the old time of day, if raises and cuts alike have since come `shift` hours later.
+    fn last_move_before_shift(&self, shift: usize) -> Option<usize> {
+        let mut seen = BTreeMap::new();
+        for (at, step) in self.moves() {
+            seen.entry((step, at % DAY)).or_insert((at, at)).1 = at;
+        }
+        let shifted = |(&(step, hour), &(_, last_old)): (&((Rus, Rus), usize), &(usize, usize))| {
+            let &(first_new, _) = seen.get(&(step, (hour + shift) % DAY))?;
+            (last_old < first_new).then_some((step.0 < step.1, last_old, first_new))
+        };
+        let pairs: Vec<_> = seen.iter().filter_map(shifted).collect();
+        let (last_old, first_new) = (pairs.iter().map(|it| it.1).max()?, pairs.iter().map(|it| it.2).min()?);
+        let has_both = pairs.iter().any(|it| it.0) && pairs.iter().any(|it| !it.0);
+        (has_both && last_old + 1 < first_new).then_some(last_old)
     }
 
     fn planned(&self, schedule: &Schedule, at: usize) -> Rus {

@@ -1,10 +1,11 @@
 //! A resource's setting at each time, and today.
 
-use ruscope::{Mode, Rus, Setting, rules::setting::neighbours, say, scenario::Schedule};
+use ruscope::{Mode, Rus, Setting, Time, rules::setting::neighbours, say, scenario::Schedule};
 
 use super::{
     Known,
     dating::Date,
+    earlier::Billed,
     grid::span,
     levels::{self, History, Shown, could_be_manual},
     life::{Life, active},
@@ -13,7 +14,7 @@ use super::{
 };
 use crate::{
     Choice, Problem,
-    facts::File,
+    facts::{File, Series},
     metric::Metric,
     record::ResourceAnswers,
     remarks::Remarks,
@@ -31,6 +32,8 @@ pub struct Settings {
     pub uncertain: Vec<Span>,
     /// Before this the setting was one that no file gives, so percentages have no meaning.
     pub known_from: Option<i64>,
+    /// Before this the billed levels cannot be priced either.
+    pub billed_from: Option<i64>,
     pub minimum: Option<Rus>,
     /// According to an up-to-date `throughput show`.
     pub partitions: Option<u32>,
@@ -97,6 +100,10 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
             .iter()
             .any(|it| it.start <= span.start.saturating_add(DAY) && span.end - DAY <= it.end)
     };
+    let is_never_autoscale = maxima.is_empty()
+        && stated_mode == Some(Mode::Manual)
+        && !could_be_manual(&shown.billed.values, shown.grid.step)
+        && Billed::of(subject, &shown)?.rules_out_autoscale();
     let is_manual = |span: &Span, levels: &[f64]| {
         let is_steady = could_be_manual(levels, shown.grid.step);
         let has_floor =
@@ -104,7 +111,10 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
         if maxima.is_empty() && scaled.as_ref().is_some_and(|scaled| overlap(scaled, span).is_some()) {
             false
         } else if span.end == shown.grid.end() && said_mode == Some(Mode::Manual) {
-            is_steady || (stated_mode.is_none() && maxima.is_empty())
+            // However often it moves, a level with no max behind it was set by hand or by a script.
+            let is_rescaled = (is_watched(span) || is_never_autoscale)
+                && levels.iter().all(|level| level.is_nan() || levels::is_valid(Mode::Manual, *level));
+            is_steady || is_rescaled || (stated_mode.is_none() && maxima.is_empty())
         } else {
             let is_long = maxima.is_empty() || span.end - span.start >= 6 * HOUR;
             let is_denied =
@@ -116,7 +126,8 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
     let mut settings = Settings { schedule: schedule::recognise(&history), ..Settings::default() };
     history.fill_holes(settings.schedule.as_ref());
     let is_moving = !could_be_manual(&shown.billed.values, shown.grid.step);
-    if maxima.is_empty() && is_moving && !history.changes.is_empty() {
+    let may_be_autoscale = !is_never_autoscale && !is_watched(&shown.grid.span(0..shown.grid.len));
+    if maxima.is_empty() && is_moving && may_be_autoscale && !history.changes.is_empty() {
         let advice = "If it was, add AutoscaleMaxThroughput.";
         remarks.note(format_args!("{label}: its billed level moves as on autoscale. {advice}"));
     }
@@ -175,6 +186,17 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
             ));
         }
     }
+    if let Some(until) = serverless_until(subject).filter(|_| !settings.changes.is_empty()) {
+        let mut changes = Changes(vec![(0, Setting { mode: Mode::Serverless, rus: Rus(0) })]);
+        changes.push(until, settings.changes.at(until));
+        settings.changes.0.iter().filter(|it| it.0 > until).for_each(|it| changes.push(it.0, it.1));
+        (settings.changes, settings.known_from) = (changes, settings.known_from.max(Some(until)));
+        remarks.note(say!(
+            "{}: it served requests with no throughput until {}, so it counts as serverless until then.",
+            label,
+            Time(until)
+        ));
+    }
     if let Some(schedule) = &settings.schedule {
         let period = if schedule.0.len() == Schedule::DAY { "day" } else { "week" };
         let (lowest, highest) = (schedule.lowest(), schedule.highest());
@@ -187,6 +209,22 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
         ));
     }
     Ok(settings)
+}
+
+/// When throughput began for the whole account, if requests were served for a day or more without any.
+fn serverless_until(subject: &Subject) -> Option<i64> {
+    let billed = subject.active(Metric::Provisioned);
+    let until = active(&billed)?.start;
+    let is_first = |it: &&Series| {
+        it.file_extent.start + DAY <= until && it.file_active().is_some_and(|all| all.start + DAY > until)
+    };
+    let began = |metric| active(&subject.of(metric)).map(|span| span.start);
+    let is_converted = billed.iter().any(is_first)
+        && began(Metric::RequestUnits)? + DAY <= until
+        && [Metric::Normalized, Metric::AutoscaleMax, Metric::Autoscaled]
+            .into_iter()
+            .all(|metric| began(metric).is_none_or(|start| start + DAY > until));
+    is_converted.then_some(until)
 }
 
 fn answered(

@@ -49,6 +49,9 @@ pub struct Facts {
     /// The resource that the user said its unnamed series are about.
     pub container: Option<String>,
     pub notes: Vec<String>,
+    /// Whether it came without data and repeats an earlier file, which says that it is true again.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_restated: bool,
 }
 
 /// From `az cosmosdb show`.

@@ -88,12 +88,15 @@ fn an_export_gives_one_scenario_in_any_order_and_however_often_a_file_is_added()
     // Wrong answers, which the files must replace whenever they come.
     let known =
         usual(json!({ "region": "japaneast", "rus": 4_000, "dynamicScaling": true, "multiWrite": true }));
+    let with_samples = |it: &Scenario| {
+        it.imports.as_ref().unwrap().files.iter().filter(|file| !file.columns.is_empty()).count()
+    };
     for seed in 0..200 {
         let (mut random, mut files) = (fastrand::Rng::with_seed(seed), export.clone());
         files.extend((0..3).map(|_| export[random.usize(..export.len())].clone()));
         random.shuffle(&mut files);
         for scenario in [import(&files, json!({})).scenario, one_at_a_time(&files, &known)] {
-            assert_eq!(scenario.imports.as_ref().unwrap().files.len(), export.len(), "seed {seed}");
+            assert_eq!(with_samples(&scenario), with_samples(&together.scenario), "seed {seed}");
             assert_eq!(unlisted(&scenario), unlisted(&together.scenario), "seed {seed}");
         }
     }
@@ -109,6 +112,7 @@ fn files_that_contradict_each_other_give_the_same_in_turn_as_together() {
         throughput("db", json!({ "throughput": 400 })),
         prices("EUR", &[("japaneast", "RUs", "100 RU/s", 0.0072)]),
     ];
+    let undated = pool.len();
     let split = [0, 1, 2].map(|id| format!("{WEST},partitionkeyrangeid={id}"));
     for (hour, minutes) in [(0, 60), (1, 30), (50, 60), (0, 1_440)] {
         let mut push = |metric, aggregation, series: &[Series]| {
@@ -138,7 +142,11 @@ fn files_that_contradict_each_other_give_the_same_in_turn_as_together() {
     };
     for seed in 0..500 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let files: Vec<_> = (0..10).map(|_| &pool[random.usize(..pool.len())]).collect();
+        // A file without times that is added again says something new, so those come once.
+        let mut seen = std::collections::BTreeSet::new();
+        let picks =
+            (0..10).map(|_| random.usize(..pool.len())).filter(|&at| at >= undated || seen.insert(at));
+        let files: Vec<_> = picks.map(|at| &pool[at]).collect();
         let in_turn =
             files.chunks(random.usize(1..4)).fold(None, |base, batch| Some(read(batch, base.as_ref())));
         assert!(in_turn == Some(read(&files, None)), "seed {seed}");

@@ -1,6 +1,6 @@
 //! What the user changed in a scenario, through the adding of more files.
 
-use ruscope::{Mode, Rus, Scenario, Setting, Time, scenario::Workload};
+use ruscope::{Mode, Rus, Scenario, Setting, scenario::Workload};
 use ruscope_import::Imported;
 use serde_json::{Value, json};
 
@@ -112,13 +112,13 @@ fn trying_serverless_ends_when_the_account_gains_a_region() {
 }
 
 #[test]
-fn imported_prices_bring_their_date_and_keep_the_discount() {
+fn imported_prices_have_no_date_and_keep_the_discount() {
     let mut base = peaks();
     base.scenario.prices =
         from_json(json!({ "discount": 0.25, "regions": [{ "name": "eastus2", "storage": 0.3 }] }));
     for (currency, storage) in [("USD", Some(0.3)), ("EUR", None)] {
         let listed = add(&base, prices(currency, &[("eastus2", "RUs", "100 RU/s", 0.01)])).scenario.prices;
-        assert_eq!((listed.discount, listed.date), (0.25, Time::parse("2026-03-01")));
+        assert_eq!((listed.discount, listed.date), (0.25, None));
         assert_eq!((listed.regions[0].manual, listed.regions[0].storage), (Some(0.01), storage));
     }
 }

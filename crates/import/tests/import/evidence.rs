@@ -160,3 +160,16 @@ fn billed_levels_tell_whether_dynamic_scaling_is_on() {
         assert_eq!(import(&files, json!({})).scenario.account.dynamic_scaling, expected);
     }
 }
+
+#[test]
+fn hours_with_load_and_no_log_rows_are_gaps() {
+    let row = |hour: i64| format!("{},db,orders,0,8000\n", time(hour * 3_600));
+    let header = "TimeGenerated,DatabaseName,CollectionName,PartitionKeyRangeId,RequestCharge\n".to_owned();
+    let last = format!("{},db,orders,0,1\n", time(4 * 3_600 - 1));
+    let totals = hourly("TotalRequestUnits", "total", &[(ORDERS, &[8_000.0, 3_600.0, 0.0, 8_001.0])]);
+    let imported = import(&[(header + &row(0) + &row(3) + &last).into(), totals], usual(json!({})));
+    let seconds = &loads(&imported)[0];
+    assert_eq!([0, 1, 2, 3].map(|hour| seconds[hour * 3_600 + 1]), [0.0, -1.0, 0.0, 0.0]);
+    let [means] = &imported.scenario.resources[0].observed[..] else { panic!() };
+    assert_eq!((means.metric, crate::values(&means.values)[1]), (ruscope::scenario::Metric::MeanRus, 1.0));
+}

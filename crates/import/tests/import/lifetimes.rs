@@ -124,3 +124,33 @@ fn two_spellings_are_two_containers_only_where_one_list_has_both() {
         assert_eq!(Vec::from_iter(resources.iter().map(|it| &it.name[..])), expected);
     }
 }
+
+#[test]
+fn fewer_partitions_after_a_hole_are_another_container() {
+    for padding in [GAP, 0.0] {
+        let lives = |first, between, second| runs(&[(48, first), (60, between), (48, second)]);
+        let ids: Vec<_> = (0..8).map(|id| format!("{ORDERS},partitionkeyrangeid={id}")).collect();
+        let (kept, gone) = (lives(75.0, padding, 50.0), lives(75.0, padding, padding));
+        let series: Vec<_> = ids
+            .iter()
+            .enumerate()
+            .map(|(id, name)| (&name[..], if id == 0 { &kept[..] } else { &gone }))
+            .collect();
+        let files = [
+            account(&["East US 2"], json!({})),
+            normalized(&series),
+            levels(&[(ORDERS, &lives(40_000.0, GAP, 2_000.0))]),
+            hourly("AutoscaleMaxThroughput", "maximum", &[(ORDERS, &lives(GAP, GAP, 4_000.0))]),
+            hourly("PhysicalPartitionCount", "maximum", &[(ORDERS, &lives(8.0, GAP, 1.0))]),
+        ];
+        let imported = import(&files, json!({}));
+        assert_eq!((existing(&imported).from, existing(&imported).partitions), (Some(at_hour(108)), Some(1)));
+        assert_eq!(loads(&imported), [[2_000.0; 48]]);
+        let [earlier] = &imported.scenario.deleted[..] else { panic!() };
+        let was = earlier.existing.as_ref().unwrap();
+        assert_eq!(
+            (earlier.setting().rus.0, was.partitions, was.until),
+            (40_000, Some(8), Some(at_hour(48)))
+        );
+    }
+}

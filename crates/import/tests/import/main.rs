@@ -11,6 +11,7 @@ mod lifetimes;
 mod meaning;
 mod mutation;
 mod refusals;
+mod rescaling;
 mod schedules;
 mod settings;
 mod shop;

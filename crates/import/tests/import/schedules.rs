@@ -87,3 +87,22 @@ fn a_max_can_have_one_too() {
     );
     assert_eq!(existing(&imported).schedule, expected(24, nightly));
 }
+
+#[test]
+fn a_clock_change_gives_the_latest_phase() {
+    for (period, script) in [(24, nightly as fn(usize) -> f64), (168, on_weekdays)] {
+        for shift in [1, 167] {
+            let moved = |hour| script(hour + shift);
+            for day in 10..30 {
+                let changed = |hour| if hour < day * 24 { script(hour) } else { moved(hour) };
+                assert_eq!(read(30, None, changed).0, expected(period, moved), "{period} h, day {day}");
+            }
+        }
+    }
+}
+
+#[test]
+fn two_weeks_show_a_weekend_scale_down() {
+    let weekdays = |hour: usize| if hour / 24 % 7 < 5 { 10_000.0 } else { 1_000.0 };
+    assert_eq!(read(14, Some(1_000), weekdays), (expected(168, weekdays), 10_000));
+}

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::{asked, files::*, import, loads, refusal, shop::*, usual};
 
-fn history(scenario: &Scenario) -> Vec<(i64, Mode, u64)> {
+pub fn history(scenario: &Scenario) -> Vec<(i64, Mode, u64)> {
     let changes = &scenario.resources[0].existing.as_ref().unwrap().history;
     changes.iter().map(|change| ((change.from.0 - START) / 3_600, change.mode, change.rus.0)).collect()
 }
@@ -119,6 +119,7 @@ fn prices_in_another_currency_imply_its_rate_and_the_free_tier_is_no_price() {
         (listed.currency.as_deref(), listed.per_usd, listed.regions[0].manual),
         (Some("EUR"), Some(0.9), Some(0.0072))
     );
+    assert_eq!(listed.date, None);
     assert_eq!(asked(&[prices("EUR", &[("lunarnorth", "RUs", "100 RU/s", 1.0)])], json!({})), ["perUsd"]);
     assert!(
         refusal(&[prices("EUR", &items), prices("GBP", &items)], json!({})).message.contains("one currency")
