@@ -10,7 +10,7 @@ use crate::scenario::Column;
 use crate::workload::scan;
 
 /// Absorbs the error of a share such as a third, far below the hundredth that loads are kept to.
-pub const SLACK: f64 = 1e-4;
+const SLACK: f64 = 1e-4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lane {

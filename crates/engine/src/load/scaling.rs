@@ -5,7 +5,6 @@ use core::ops::Range;
 use ruscope_rules::autoscale;
 
 use super::demand::Peaks;
-use super::lanes::SLACK;
 use super::{Epoch, Lane, Placement, Side, overlap};
 use crate::prelude::*;
 
@@ -102,18 +101,19 @@ impl Scaled {
                 (peaks(placement, lane.stream, reading), u64::from(carriers(placement, lane, reading)));
             let (hourly, need) = (&peaks.hourly[hours.clone()], lane.need());
             absent -= count;
-            let fits = lane.budget_share == 1.0 && need(peaks.highest).0 <= u32::MAX.into();
+            let fits = lane.budget_share == 1.0 && need(peaks.highest).0 < u32::MAX.into();
             if let Some(range) = range.narrow().filter(|_| fits) {
                 let sums = (&mut levels[..], &mut narrow_hottest[..]);
                 match lane.factor() {
                     (_, Some(whole)) => add_narrow(hourly, |peak| peak * whole, count as u32, range, sums),
-                    (factor, None) => add_narrow(
-                        hourly,
-                        |peak| (f64::from(peak) * factor + SLACK) as u32,
-                        count as u32,
-                        range,
-                        sums,
-                    ),
+                    (factor, None) => {
+                        // In fixed point, which vectorises. Rounding the fraction up keeps a third of three whole.
+                        let whole = factor as u32;
+                        let part = (((factor - f64::from(whole)) * 4_294_967_296.0) as u32).saturating_add(1);
+                        let need =
+                            |peak: u32| peak * whole + ((u64::from(peak) * u64::from(part)) >> 32) as u32;
+                        add_narrow(hourly, need, count as u32, range, sums)
+                    }
                 }
                 continue;
             }
