@@ -111,6 +111,19 @@ impl<'a> Billed<'a> {
         (has_floor && is_possible && self.end_of_misfits(end, &|_| setting).is_none()).then_some(setting)
     }
 
+    /// Whether the levels before those of today's manual setting rose and fell with the load, as one max bills it.
+    pub fn began_on_autoscale(&self, today: Setting) -> bool {
+        let Some(end) = self.end_of_misfits(self.grid.len, &|_| today) else { return false };
+        let Some(Setting { mode: Mode::Autoscale, rus }) = self.setting_before(end) else { return false };
+        let max = rus.0 as f64;
+        let raised = || (0..end).filter(|&cell| self.levels[cell] > max / 10.0);
+        // At 100% a manual level equal to the max would fit too.
+        let follows = |cell: &usize| {
+            self.peaks[*cell] < 0.95 && (self.levels[*cell] - self.peaks[*cell] * max).abs() <= slack(rus)
+        };
+        raised().filter(follows).count() * 2 > raised().count()
+    }
+
     /// Whether the levels are often far below what any max would bill for the hottest partition alone.
     pub fn rules_out_autoscale(&self) -> bool {
         let highest = self.levels.iter().copied().fold(0.0, f64::max);

@@ -10,6 +10,9 @@ use crate::time::{HOUR, Span, joined};
 const DAY: usize = Schedule::DAY;
 const WEEK: usize = Schedule::WEEK;
 
+/// The values before and after.
+type Move = (Rus, Rus);
+
 /// The highest value in each of the last hours, where the metrics give one.
 struct Recent {
     first_hour: i64,
@@ -85,19 +88,19 @@ impl Recent {
             .then(|| Recent { first_hour, values: (first_hour..end).map(value).collect() })
     }
 
-    /// The values before and after, if the setting moved at the start of this hour.
-    fn move_at(&self, at: usize) -> Option<(Rus, Rus)> {
+    /// How the setting moved, if it did, at the start of this hour.
+    fn move_at(&self, at: usize) -> Option<Move> {
         let (before, now) = ((*self.values.get(at.checked_sub(1)?)?)?, (*self.values.get(at)?)?);
         (before != now).then_some((before, now))
     }
 
-    fn moves(&self) -> impl Iterator<Item = (usize, (Rus, Rus))> {
+    fn moves(&self) -> impl Iterator<Item = (usize, Move)> {
         (0..self.values.len()).filter_map(|at| Some((at, self.move_at(at)?)))
     }
 
     /// Whether most moves recur a day or a week apart, as those of a script that follows the load do not.
     fn repeats(&self) -> bool {
-        let recurs = |&(at, step): &(usize, (Rus, Rus))| {
+        let recurs = |&(at, step): &(usize, Move)| {
             let others = [at + DAY, at + WEEK, at.wrapping_sub(DAY), at.wrapping_sub(WEEK)];
             others.into_iter().any(|other| self.move_at(other) == Some(step))
         };
@@ -120,7 +123,7 @@ impl Recent {
         for (at, step) in self.moves() {
             seen.entry((step, at % DAY)).or_insert((at, at)).1 = at;
         }
-        let shifted = |(&(step, hour), &(_, last_old)): (&((Rus, Rus), usize), &(usize, usize))| {
+        let shifted = |(&(step, hour), &(_, last_old)): (&(Move, usize), &(usize, usize))| {
             let &(first_new, _) = seen.get(&(step, (hour + shift) % DAY))?;
             (last_old < first_new).then_some((step.0 < step.1, last_old, first_new))
         };

@@ -100,15 +100,21 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
             .iter()
             .any(|it| it.start <= span.start.saturating_add(DAY) && span.end - DAY <= it.end)
     };
-    let is_never_autoscale = maxima.is_empty()
-        && stated_mode == Some(Mode::Manual)
-        && !could_be_manual(&shown.billed.values, shown.grid.step)
-        && Billed::of(subject, &shown)?.rules_out_autoscale();
+    let is_moving = !could_be_manual(&shown.billed.values, shown.grid.step);
+    let is_max_missing = maxima.is_empty() && !is_watched(&shown.grid.span(0..shown.grid.len));
+    let (was_autoscale, is_never_autoscale) = match latest_offer {
+        Some(today) if today.mode == Mode::Manual && is_max_missing => {
+            let billed = Billed::of(subject, &shown)?;
+            (billed.began_on_autoscale(today), billed.rules_out_autoscale())
+        }
+        _ => (false, false),
+    };
     let is_manual = |span: &Span, levels: &[f64]| {
         let is_steady = could_be_manual(levels, shown.grid.step);
         let has_floor =
             |max: Setting| max.mode == Mode::Autoscale && levels.contains(&(max.rus.0 as f64 / 10.0));
-        if maxima.is_empty() && scaled.as_ref().is_some_and(|scaled| overlap(scaled, span).is_some()) {
+        let is_scaled = scaled.as_ref().is_some_and(|scaled| overlap(scaled, span).is_some());
+        if was_autoscale || (maxima.is_empty() && is_scaled) {
             false
         } else if span.end == shown.grid.end() && said_mode == Some(Mode::Manual) {
             // However often it moves, a level with no max behind it was set by hand or by a script.
@@ -125,9 +131,7 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
     let mut history = shown.history(&is_manual, label)?;
     let mut settings = Settings { schedule: schedule::recognise(&history), ..Settings::default() };
     history.fill_holes(settings.schedule.as_ref());
-    let is_moving = !could_be_manual(&shown.billed.values, shown.grid.step);
-    let may_be_autoscale = !is_never_autoscale && !is_watched(&shown.grid.span(0..shown.grid.len));
-    if maxima.is_empty() && is_moving && may_be_autoscale && !history.changes.is_empty() {
+    if is_max_missing && is_moving && !is_never_autoscale && !history.changes.is_empty() {
         let advice = "If it was, add AutoscaleMaxThroughput.";
         remarks.note(format_args!("{label}: its billed level moves as on autoscale. {advice}"));
     }
@@ -175,7 +179,7 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
     } else {
         let today = settings.today();
         settings.mode = Some(today.mode);
-        if maxima.is_empty() && stated_mode.is_none() && !is_watched(&shown.grid.span(0..shown.grid.len)) {
+        if is_max_missing && stated_mode.is_none() {
             settings.answers.mode = answers.mode;
         }
         if answers.rus.is_some_and(|rus| rus != today.rus.0)

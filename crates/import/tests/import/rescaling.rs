@@ -65,6 +65,17 @@ fn another_floor_gives_an_earlier_max() {
 }
 
 #[test]
+fn levels_that_follow_the_percentages_before_a_manual_setting_were_autoscale() {
+    let with = |earlier_percentages: Vec<f64>| {
+        let billed = levels(&[days(4, 8_000.0, 1_000.0), vec![10_000.0; 48]].concat());
+        let percentages = normalized(&[(ORDERS, &[earlier_percentages, days(2, 80.0, 10.0)].concat())]);
+        history(&read(&[billed, percentages, manual(10_000)]).scenario)
+    };
+    assert_eq!(with(days(4, 80.0, 10.0)), [(0, Mode::Autoscale, 10_000), (96, Mode::Manual, 10_000)]);
+    assert!(with(days(4, 50.0, 10.0)).iter().all(|change| change.1 == Mode::Manual));
+}
+
+#[test]
 fn hours_that_fit_two_other_settings_are_not_used() {
     // Manual at 10,000, or autoscale to 20,000.
     let imported = after(vec![10_000.0; 96], vec![50.0; 96]);
