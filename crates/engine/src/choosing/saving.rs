@@ -20,9 +20,12 @@ pub fn monthly(account: &PricedAccount, ledger: &Ledger, held: Rus) -> Option<[M
 /// From autoscale to autoscale, an hour saves nothing if its load is even and just at the old floor. That cannot be
 /// ruled out in an hour whose level is open.
 pub fn unsure(ledger: &Ledger, before: &Replay, after: &Replay, side: Side) -> Money {
-    if before.has_one_bill()
-        || [before, after].iter().any(|replay| replay.trial.setting.mode != Mode::Autoscale)
-    {
+    let is_open = match (before.trial.setting.mode, after.trial.setting.mode) {
+        _ if before.has_one_bill() || before.trial == after.trial => false,
+        (Mode::Manual, _) => return manual_gap(ledger, before, after, side),
+        modes => modes == (Mode::Autoscale, Mode::Autoscale),
+    };
+    if !is_open {
         return Money::ZERO;
     }
     let in_region = |region: usize| {
@@ -33,6 +36,14 @@ pub fn unsure(ledger: &Ledger, before: &Replay, after: &Replay, side: Side) -> M
         ledger.tariff.cost(Mode::Autoscale, region, Rus(saved))
     };
     bill::monthly((0..ledger.tariff.regions.len()).map(in_region).sum(), ledger.hours)
+}
+
+/// A manual setting that moves may stay at its least while the load is at its most.
+fn manual_gap(ledger: &Ledger, before: &Replay, after: &Replay, side: Side) -> Money {
+    let [least, own] = [Side::Least, side].map(|side| &before.levels(side).totals);
+    let gap = |region: usize| ledger.tariff.cost(Mode::Manual, region, own[region] - least[region]);
+    let regions = (0..own.len()).filter(|_| !before.trial.sets_the_same(&after.trial));
+    bill::monthly(regions.map(gap).sum(), ledger.hours)
 }
 
 /// What a resource's own throughput is sure to fall by in a month, on one side.

@@ -122,7 +122,13 @@ impl History {
                     placement.demand.has_peaks() && billed.least > most[region][at] + slack;
                 let fits_dynamic = (least[region][at].saturating_sub(slack)..=most[region][at] + slack)
                     .contains(&billed.most);
-                if is_above_dynamic && billed.least.abs_diff(classic[at]) < billed.least - most[region][at] {
+                let levels = [most[region][at], classic[at]].map(|level| Some(Rus(level.into())));
+                if placement.demand.has_peaks() && levels[0] != levels[1] && levels.contains(&billed.exact())
+                {
+                    votes[at] = if billed.exact() == levels[0] { 1 } else { -1 };
+                } else if is_above_dynamic
+                    && billed.least.abs_diff(classic[at]) < billed.least - most[region][at]
+                {
                     votes[at] = -1;
                 } else if billed.most > 0 && billed.most + slack < classic[at] && fits_dynamic {
                     votes[at] = 1;

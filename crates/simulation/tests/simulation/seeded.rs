@@ -39,6 +39,8 @@ fn rare_accounts_keep_every_promise() {
         (3_924, "children that only a second cut-off export names"),
         (4_143, "not by region, with the most expensive region first"),
         (4_418, "a load between the two sides saves least"),
+        (6_212, "dynamic scaling changed the level by one step"),
+        (6_834, "a lowered setting stays low while the load is at its most"),
     ] {
         let case = Case::from_seed(seed);
         let product = Product::of(&case).expect(kind);
