@@ -42,7 +42,11 @@ pub fn sentence(page: &Page) -> String {
 
 pub fn price_date(page: &Page) -> String {
     let prices = &page.scenario().prices;
-    let whose = if prices.regions.is_empty() && prices.discount == 0.0 { "List prices" } else { "Prices" };
+    let whose = match prices.regions.is_empty() {
+        true if prices.discount == 0.0 => "List prices",
+        false if prices.date.is_none() => "Your own prices, and any others",
+        _ => "Prices",
+    };
     format!("{whose} as of {}, in {}, before tax.", page.report().prices_date, page.report().currency)
 }
 

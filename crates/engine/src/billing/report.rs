@@ -13,7 +13,7 @@ const MOST_EXPENSIVE_HOURS: usize = 5;
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     pub currency: String,
-    /// The oldest date of the prices in use.
+    /// The date of the scenario's own prices if it has one, or else the oldest of the built-in ones.
     pub prices_date: String,
     pub hours: usize,
     pub hour_starts: Vec<Time>,

@@ -123,7 +123,10 @@ impl History {
                 let fits_dynamic = (least[region][at].saturating_sub(slack)..=most[region][at] + slack)
                     .contains(&billed.most);
                 let levels = [most[region][at], classic[at]].map(|level| Some(Rus(level.into())));
-                if placement.demand.has_peaks() && levels[0] != levels[1] && levels.contains(&billed.exact())
+                if placement.demand.has_peaks()
+                    && least[region][at] == most[region][at]
+                    && levels[0] != levels[1]
+                    && levels.contains(&billed.exact())
                 {
                     votes[at] = if billed.exact() == levels[0] { 1 } else { -1 };
                 } else if is_above_dynamic

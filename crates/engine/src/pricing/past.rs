@@ -118,7 +118,8 @@ fn serverless_cost(account: &PricedAccount, at: usize) -> Option<Money> {
     Some(account.ledger().serverless_cost(hours.map(|hour| served[hour]).sum()))
 }
 
-/// Levels calculated from peaks can be too high by a short spike, and a setting that no file shows may have changed.
+/// Levels calculated from peaks can be too high by a short spike, and a day's highest setting by the rest of the day.
+/// A setting that no file shows may have changed.
 fn caveat(account: &PricedAccount, at: usize) -> Certainty {
     let (resource, model) = (account.resource(at), &account.models[at]);
     let (demand, history) = (model.demand(), &model.history);
@@ -132,7 +133,13 @@ fn caveat(account: &PricedAccount, at: usize) -> Certainty {
         && history.life.clone().any(is_assumed)
         || account.tariff.is_estimated(history.settings[0].mode)
         || history.settings[0].mode == Mode::Serverless && model.hours_without_means() > 0;
-    Certainty::AtMost
-        .when(demand.measure == Measure::Peak && history.life.clone().any(is_calculated))
-        .and(Certainty::Estimate.when(is_estimate))
+    let is_coarse = |at: usize| {
+        let billed = demand.observed.billed_in(0, at);
+        history.settings[at].mode == Mode::Manual && billed.least < billed.most
+    };
+    let is_a_most = |at| {
+        demand.measure == Measure::Peak && is_calculated(at)
+            || !resource.history().is_empty() && is_coarse(at)
+    };
+    Certainty::AtMost.when(history.life.clone().any(is_a_most)).and(Certainty::Estimate.when(is_estimate))
 }

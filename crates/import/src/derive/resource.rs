@@ -223,7 +223,7 @@ impl<'a> Draft<'a> {
         }
         if named.is_empty() {
             // Within a step of the count, it may have happened at any time.
-            let split = counted.rises.keys().last().filter(|_| trace.hottest_only);
+            let split = counted.rises.keys().last();
             existing.last_split = split.map(|time| Time(time + counted.step));
             return Ok((trace, true));
         }

@@ -39,6 +39,7 @@ fn rare_accounts_keep_every_promise() {
         (3_924, "children that only a second cut-off export names"),
         (4_143, "not by region, with the most expensive region first"),
         (4_418, "a load between the two sides saves least"),
+        (5_924, "means that name no partition, with a split"),
         (6_212, "dynamic scaling changed the level by one step"),
         (6_834, "a lowered setting stays low while the load is at its most"),
     ] {
