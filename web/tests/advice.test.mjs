@@ -9,8 +9,8 @@ import { expectHeadline } from "./support.mjs";
 test("dynamic scaling bills 900 RU/s where classic bills 2,000", async (t) => {
   const page = await openApp(t);
   await openExample(page, "Dynamic scaling");
-  await expectText(card(page, "Classic autoscale"), "Dearest hour, all regions 2,000 RU/s");
-  await expectText(card(page, "Dynamic autoscale"), "Dearest hour, all regions 900 RU/s");
+  await expectText(card(page, "Classic autoscale"), "Highest hour, all regions 2,000 RU/s");
+  await expectText(card(page, "Dynamic autoscale"), "Highest hour, all regions 900 RU/s");
   // 30 and 13.5 units × $0.008 × 730.
   await expectHeadline(page, /^\$175 /);
   await click(card(page, "Dynamic autoscale"), "Apply");

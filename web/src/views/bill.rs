@@ -96,7 +96,7 @@ fn observed(page: &Page, check: &ObservedCheck) -> Html {
     let sign = if check.difference > 0.0 { "+" } else { "" };
     stats(vec![
         stat("Azure billed", locale.number(check.billed, 0), "RU/s-hours at this setting"),
-        stat("The replay gives", locale.number(check.replayed, 0), "from the demand alone"),
+        stat("Calculated", locale.number(check.replayed, 0), "from the demand alone"),
         stat(
             "Difference",
             [sign, &locale.percent(check.difference, 1)].concat(),
@@ -148,7 +148,8 @@ fn dearest_hours(page: &Page) -> Html {
         };
         fold_open(page, summary, rank == 0, Rc::new(content))
     };
-    let (title, count) = if page.is_embed { ("The dearest hour", 1) } else { ("The dearest hours", 3) };
+    let (title, count) =
+        if page.is_embed { ("The most expensive hour", 1) } else { ("The most expensive hours", 3) };
     let entries: Vec<Html> = report.dearest_hours.iter().take(count).enumerate().map(entry).collect();
     only_if(!entries.is_empty(), || section(title, vec![tag("div", "items", entries)]))
 }

@@ -112,7 +112,7 @@ fn offer(page: &Page, offer: &ModeOffer) -> Html {
         only_if(is_provisioned, || {
             let is_summed = page.scenario().account.regions.len() > 1;
             fact(
-                if is_summed { "Dearest hour, all regions" } else { "Dearest hour" },
+                if is_summed { "Highest hour, all regions" } else { "Highest hour" },
                 locale.rus(offer.peak_billed_rus),
             )
         }),

@@ -111,7 +111,7 @@ fn spike(page: &Page, range: SpikeRange) -> Html {
                 "Autoscale reaches its max only after five seconds at 100%. A shorter spike shows as 100% normalized, and bills somewhere in this range.",
             ),
             stats(vec![
-                stat("Highest level", level, "in the dearest hour"),
+                stat("Highest level", level, "in the most expensive hour"),
                 stat("A month", bill, "with short spikes left out, or in full"),
             ]),
         ],

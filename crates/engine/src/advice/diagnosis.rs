@@ -6,6 +6,7 @@ use super::{AdviceOptions, Change, PartitionRow, RemedyKind, SettingChange, Verd
 use crate::choosing::diagnosis::{self, Finding};
 use crate::choosing::remedies::{self, Effect};
 use crate::commands::{self, Step, Target};
+use crate::load::Lack;
 use crate::load::{Basis, Side, Trial};
 use crate::prelude::*;
 use crate::pricing::PricedAccount;
@@ -89,12 +90,14 @@ pub fn diagnose(
     };
     let normalized: Vec<_> = hours.clone().map(normalized).collect();
     let peak = normalized.iter().flatten().copied().reduce(f64::max);
+    let moves =
+        account.models[at].rescaling(trial).map(|_| words::evidence::lack(account, at, Lack::SteadySetting));
     let wants_remedies = !matches!(finding.verdict, Verdict::Unknown | Verdict::Clear);
     let remedies = if wants_remedies { remedies::of(account, at, &finding, options) } else { Vec::new() };
     let rule = if finding.verdict == Verdict::Unknown { Rule::Evidence } else { Rule::Health };
     Ok(Diagnosis {
         verdict: finding.verdict,
-        summary: words::diagnosis::summary(account, at, &finding, peak.unwrap_or(0.0)).by(rule),
+        summary: words::diagnosis::summary(account, at, &finding, peak.unwrap_or(0.0)).then(moves).by(rule),
         partitions: trial.partitions,
         budget_rus: partition::budget(trial.capacity(), trial.partitions).to_f64(),
         hour_starts: demand.hours[hours.clone()].iter().copied().map(Time::of_hour).collect(),

@@ -135,7 +135,12 @@ pub fn best_case(
         };
         let replay = model.replay(search.trial(rus, None));
         let [least, most] = super::savings(cost, ledger.net_monthly_if(at, &replay)?);
-        Some((least.max(most), replay))
+        // What raising a manual setting by hand costs is no saving that better data could show.
+        Some((
+            if today.trial.setting.mode == Mode::Manual { most - (cost[1] - cost[0]) } else { most }
+                .max(least),
+            replay,
+        ))
     };
     [Mode::Autoscale, Mode::Manual].into_iter().filter_map(candidate).max_by_key(|(saving, _)| *saving)
 }

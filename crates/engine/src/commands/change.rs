@@ -4,8 +4,9 @@ use ruscope_rules::{autoscale, minimum, partition, scale};
 
 use super::{Step, Target, words};
 use crate::change::{Change, SettingChange};
+use crate::choosing::candidates::is_throttled;
 use crate::choosing::{self, Risk, risks};
-use crate::load::Trial;
+use crate::load::{AdviceOptions, Trial};
 use crate::prelude::*;
 use crate::pricing::PricedAccount;
 use crate::validate;
@@ -39,6 +40,10 @@ pub fn carry_out(account: &PricedAccount, change: &Change) -> Result<Vec<Step>, 
             Trial { setting: Setting { mode, rus }, ..account.trial(at, Setting { mode, rus }, via_rus) };
         let obstacle = choosing::obstacle(account, &live, at, &to);
         steps.extend(obstacle.map(|obstacle| Step::manual(advice::obstacle(obstacle).by(Rule::Caps))));
+        let (now, then) = (&live.replays[at], account.models[at].replay(to.clone()));
+        if is_throttled(&then, AdviceOptions::default()) && then.refused_share > now.refused_share {
+            steps.push(Step::manual(words::will_throttle(account.name(at), rus, then.refused_share)));
+        }
         steps.extend(one(account, at, &to));
         if account.scenario.account.throughput_limit.is_some() {
             live.replace(at, account.models[at].replay(to));

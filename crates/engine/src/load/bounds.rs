@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::rescaling::Rescaling;
 use super::stand_ins::StandIns;
-use super::{History, Placement, Timeline, evidence, overlap, stand_ins};
+use super::{History, Placement, Timeline, evidence, overlap, shifts, stand_ins};
 use crate::prelude::*;
 use crate::scenario::{Account, Measure, Resource};
 
@@ -28,6 +28,8 @@ impl Side {
 pub enum Lack {
     /// There are only means, billed levels or nothing.
     Peaks,
+    /// The busiest hours have means and no peaks.
+    BusiestHours,
     /// A region has no load in the data.
     Region { region: usize },
     /// Some partitions have none, or may have been cut off.
@@ -46,7 +48,7 @@ pub enum Lack {
     Week,
     /// The setting has been moved without a schedule, and may be again.
     SteadySetting,
-    /// The last week's load is unlike that before it.
+    /// The latest days' load is unlike that before them.
     SteadyLoad,
     /// Peaks or billed levels cover more than an hour each.
     HourlyPeaks,
@@ -62,7 +64,10 @@ impl Lack {
     /// Whether a partition may have been full without the samples showing it.
     pub fn hides_load(self) -> bool {
         use Lack::*;
-        matches!(self, Peaks | Region { .. } | Partitions | LoadSinceRemoval | Budgets | PooledLoad)
+        matches!(
+            self,
+            Peaks | BusiestHours | Region { .. } | Partitions | LoadSinceRemoval | Budgets | PooledLoad
+        )
     }
 }
 
@@ -114,6 +119,7 @@ impl Bounds {
         let mut lacks = Vec::new();
         let mut note = |lack, applies: bool| lacks.extend(applies.then_some(lack));
         note(Lack::Peaks, !demand.has_peaks());
+        note(Lack::BusiestHours, demand.has_peaks() && evidence::misses_busiest_hours(resource, demand));
         let absent = absent_series(placement, history).filter(|_| demand.has_peaks());
         absent.into_iter().for_each(|lack| note(lack, true));
         note(Lack::Partitions, is_cut_off && absent != Some(Lack::Partitions));
@@ -136,7 +142,10 @@ impl Bounds {
         let is_exported = resource.trace().is_some_and(|trace| trace.exported);
         let rescaling =
             Rescaling::of(resource, history, &demand.hours, &evidence, || history.needs(placement));
-        let shift = evidence::shift(placement, &evidence).filter(|_| is_exported && placement.gap_hours == 0);
+        let has_every_hour = is_exported && placement.gap_hours == 0;
+        let shift =
+            has_every_hour.then(|| shifts::stand_ins(placement, history, &evidence, &is_known)).flatten();
+        let widened = shift.as_ref().and_then(|shift| shift.otherwise.as_ref()).map(|(side, _)| *side);
         note(Lack::SteadySetting, rescaling.is_some());
         note(Lack::SteadyLoad, shift.is_some());
         note(Lack::HourlyPeaks, demand.at_most.contains(&true) || has_coarse_levels);
@@ -144,22 +153,14 @@ impl Bounds {
         note(Lack::Hours, placement.gap_hours > 0);
 
         let is_a_most = lacks.iter().any(|lack| matches!(lack, Lack::HourlyPeaks | Lack::Breakdown))
-            || shift == Some(Side::Least);
+            || widened == Some(Side::Least);
         let stays_a_most = !hides_load || has_coarse_levels && demand.streams.is_empty();
-        let like = |hours: Range<usize>| stand_ins::choose(&demand.hours, &hours, is_known);
-        let last_week = evidence.end.saturating_sub(WEEK_HOURS);
-        let stand_ins = match shift {
-            Some(side) => StandIns {
-                pairs: like(last_week..evidence.end),
-                otherwise: Some((side, like(evidence.start..last_week))),
-            },
-            // A few days may be the quiet ones, so the hours before them count towards the most.
-            None => StandIns {
-                pairs: like(evidence.clone()),
-                otherwise: (evidence_hours < WEEK_HOURS && demand.sampled[..evidence.start].contains(&true))
-                    .then(|| (Side::Most, Vec::new())),
-            },
-        };
+        // A few days may be the quiet ones, so the hours before them count towards the most.
+        let follows_more = evidence_hours < WEEK_HOURS && demand.sampled[..evidence.start].contains(&true);
+        let stand_ins = shift.unwrap_or_else(|| StandIns {
+            pairs: stand_ins::choose(&demand.hours, &evidence, is_known),
+            otherwise: follows_more.then(|| (Side::Most, Vec::new())),
+        });
         // An hour that no resource has a sample for is not in the timeline.
         let has_holes =
             is_exported && demand.hours[evidence.clone()].windows(2).any(|pair| pair[1] > pair[0] + 1);

@@ -2,13 +2,12 @@
 
 use core::ops::Range;
 
-use super::{History, Placement, Side, Timeline, WEEK_HOURS};
+use super::{Demand, History, Placement, Timeline, WEEK_HOURS};
 use crate::prelude::*;
-use crate::scenario::{Account, Resource};
+use crate::scenario::{Account, Column, Metric, Resource};
+use crate::workload::{Grid, scan};
 
 const DAY_HOURS: usize = 24;
-/// A mean load this small is as good as none.
-const TRICKLE: Load = Load(1_000);
 
 /// The hours since the resource was created, its regions changed or its unnamed partitions split, and whether
 /// they follow every removal of a region.
@@ -69,22 +68,17 @@ pub fn earlier_need(
     if need > later_peak { Load::from_f64(need) } else { Load(0) }
 }
 
-/// If the usual day of the last week has under half or over twice the load of those before, the side that they are on.
-pub fn shift(placement: &Placement, evidence: &Range<usize>) -> Option<Side> {
-    let (earlier, latest) =
-        placement.offered[evidence.clone()].split_at(evidence.len().checked_sub(WEEK_HOURS)?);
-    let usual = |hours: &[f64]| {
-        let mut days: Vec<u64> =
-            hours.rchunks_exact(DAY_HOURS).map(|day| day.iter().sum::<f64>() as u64).collect();
-        days.sort_unstable();
-        Some(days.get(days.len() / 2)?.saturating_add(TRICKLE.0 * 86_400))
-            .filter(|_| hours.len() >= WEEK_HOURS)
-    };
-    match (usual(earlier)?, usual(latest)?) {
-        (earlier, latest) if earlier / 2 > latest => Some(Side::Most),
-        (earlier, latest) if latest / 2 > earlier => Some(Side::Least),
-        _ => None,
-    }
+/// Whether Azure's means show hours without a peak that were a fifth busier than any hour with one.
+pub fn misses_busiest_hours(resource: &Resource, demand: &Demand) -> bool {
+    resource.observed.iter().filter(|series| series.metric == Metric::MeanRus).any(|series| {
+        let (grid, mut highest) = (Grid::new(series.start, series.step_seconds), [0, 0]);
+        for hour in grid.hours(series.values.len()) {
+            let has_peak = demand.hours.binary_search(&hour).is_ok_and(|at| demand.sampled[at]);
+            let total = scan::above(grid.slice(series.values.cells(), hour), Column::GAP).total;
+            highest[usize::from(has_peak)] = total.max(highest[usize::from(has_peak)]);
+        }
+        highest[0] > highest[1] + highest[1] / 5
+    })
 }
 
 /// The share by which the highest peak may have been rounded down. Azure gives whole percentages, which matters at a few.

@@ -18,6 +18,7 @@ mod placement;
 mod replay;
 mod rescaling;
 mod scaling;
+mod shifts;
 mod stand_ins;
 mod timeline;
 

@@ -151,7 +151,7 @@ impl Model {
     }
 
     /// How the owner has moved the setting, if that bears on a trial.
-    pub(super) fn rescaling(&self, trial: &Trial) -> Option<&Rescaling> {
+    pub fn rescaling(&self, trial: &Trial) -> Option<&Rescaling> {
         let is_live = self.constraints.live == Some(trial.setting)
             && trial.via.is_none()
             && trial.schedule.as_deref() == self.inputs.existing.schedule.as_ref();

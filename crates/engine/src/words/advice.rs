@@ -211,7 +211,14 @@ pub fn next(account: &PricedAccount, decision: &Decision, next: &Next) -> Phrase
 }
 
 fn cure(account: &PricedAccount, decision: &Decision, choice: &Choice) -> Phrase {
+    let (at, live) = (choice.resource, account.live_trial(choice.resource));
+    let is_only_tried =
+        account.resource(at).is_being_tried() && account.models[at].replay(live).refused_share == 0.0;
     let effect = match choice.risks.contains(&Risk::EstimatedDemand) {
+        _ if is_only_tried => sentence!(
+            "next.tried-throttles",
+            "The setting on this page, which Azure does not have yet, would be throttled."
+        ),
         true => sentence!("next.eases", "That should ease the 429s."),
         false => sentence!("next.stops", "That stops the 429s."),
     };

@@ -16,6 +16,9 @@ pub fn lack(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
             sentence!("lack.levels", "The data has the levels that Azure billed, but not the load.")
         }
         Lack::Peaks => sentence!("lack.load", "There is no data on its load."),
+        Lack::BusiestHours => {
+            sentence!("lack.busiest", "The means show that its busiest hours are not among those with peaks.")
+        }
         Lack::Region { region } => sentence!(
             "lack.region",
             "The data has no load for {}, which may be idle or full.",
@@ -52,16 +55,16 @@ pub fn lack(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
         Lack::SteadySetting if model.bounds.rescaling.as_ref().is_some_and(|it| it.shown.is_some()) => {
             sentence!(
                 "lack.habit",
-                "Its setting is moved often and on no schedule, so the month may go as the data did or stay as it is today."
+                "The setting is moved often and on no schedule, so the month may go as the data did or stay as it is today."
             )
         }
         Lack::SteadySetting => sentence!(
             "lack.was-higher",
-            "Its setting was higher for a while, for load that today's would throttle if it came back."
+            "The setting was higher for a while, for load that today's would throttle if it came back."
         ),
         Lack::SteadyLoad => sentence!(
             "lack.shift",
-            "The last week's load is far from that of the weeks before, and the month may go like either."
+            "The load of the latest days is far from that of the weeks before, and may or may not stay there."
         ),
         Lack::HourlyPeaks => sentence!(
             "lack.hourly",
@@ -91,7 +94,7 @@ pub fn remedy(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
             "get.workload",
             "Describe its busiest seconds, or import Normalized RU Consumption (Max)."
         ),
-        Lack::Peaks => sentence!(
+        Lack::Peaks | Lack::BusiestHours => sentence!(
             "get.peaks",
             "Export Normalized RU Consumption (Max), by the hour and split by partition."
         ),

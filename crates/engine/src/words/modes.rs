@@ -6,6 +6,7 @@ use super::{advice, evidence, sentence};
 use crate::choosing::Risk;
 use crate::choosing::modes::{Candidate, NoCandidate};
 use crate::choosing::serverless::Unavailable;
+use crate::load::Lack;
 use crate::prelude::*;
 use crate::pricing::PricedAccount;
 
@@ -52,12 +53,16 @@ pub fn remark(account: &PricedAccount, at: usize, candidate: &Candidate) -> Reas
             (sentence!("mode.provisioned", "This is for a provisioned account."), Rule::ServerlessLimits)
         }
         (from, to) if from != to => (switch(), Rule::Migrate),
+        _ if to.sets_the_same(&live) && !candidate.change.is_empty() => {
+            (sentence!("mode.live", "This is what Azure has now."), Rule::Judgement)
+        }
         _ if to.sets_the_same(&live) => (sentence!("mode.same", "This is what you have."), Rule::Judgement),
         _ => (sentence!("mode.instant", "It takes effect at once."), Rule::ScaleInstant),
     };
     let is_switch_too = rule == Rule::AutoDynamic && live.setting.mode == Mode::Manual;
     let text = text.then(is_switch_too.then(switch));
-    let unproven = candidate.lacks.map(|lack| evidence::lack(account, at, lack));
+    let moves = account.models[at].rescaling(to).map(|_| Lack::SteadySetting);
+    let unproven = candidate.lacks.or(moves).map(|lack| evidence::lack(account, at, lack));
     // The card gives the setting that has the headroom as a figure.
     let risks =
         candidate.risks.iter().filter(|risk| !matches!(risk, Risk::MissesMargins { needs_rus: Some(_) }));

@@ -50,6 +50,17 @@ pub fn create(name: &Phrase, rus: Rus) -> Reason {
     sentence!("step.create", "Create {} at {} RU/s.", name.clone(), rus).by(Rule::PartInitial)
 }
 
+pub fn will_throttle(name: Phrase, rus: Rus, share: f64) -> Reason {
+    sentence!(
+        "step.throttles",
+        "Think again before you run these: at {} RU/s, about {} of the load of {} would be throttled.",
+        rus,
+        Value::Share(share),
+        name
+    )
+    .by(Rule::Throttle)
+}
+
 pub fn will_be_refused(mode: Mode, lowest: Rus) -> Reason {
     sentence!("step.below-minimum", "Azure will refuse this: it will not go below {} here.", lowest)
         .by(mode.minimum_rule())

@@ -140,7 +140,7 @@ fn a_mode_that_will_not_do_names_the_limit_that_is_passed() {
 fn going_back_from_trying_serverless_converts_nothing() {
     let live = alone(measured("manual", 1_000, "demand", 1_000.0, WEEK));
     let options = modes(&trying(&live, json!({ "mode": "serverless" })));
-    assert_says(&options[0].remark, "This is what you have");
+    assert_has(&options[0].remark, "mode.live");
     assert_says(&options[2].remark, "mode.switch");
 }
 

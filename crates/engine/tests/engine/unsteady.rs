@@ -1,6 +1,6 @@
 //! Settings and loads that changed in no way that repeats. 100 RU/s cost $5.84 a month on manual, and $8.76 on autoscale.
 
-use ruscope::{Calculator, Time};
+use ruscope::{Calculator, Mode, Time};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -33,6 +33,10 @@ fn a_bulk_load_at_a_higher_setting_is_not_throttling() {
     let loaded = alone(lived("manual", &[(3, 10_000, 9_000.0), (27, 1_000, 800.0)]));
     assert_left_alone(&loaded, "atLeast", [58.4, 19.0 * 5.84]);
     assert_has(loaded.evaluate().notes, "lack.was-higher");
+    assert_matches(
+        loaded.size_reservation(Default::default()).unwrap(),
+        json!({ "rus": 1_000, "caution": null }),
+    );
 }
 
 #[test]
@@ -48,9 +52,46 @@ fn a_setting_that_is_raised_by_hand_costs_up_to_what_it_did() {
 fn a_change_must_pay_before_and_after_a_lasting_shift_in_the_load() {
     // Autoscale would have saved on the first three weeks, and costs 80 × 8.76 since.
     let grown = alone(lived("manual", &[(22, 3_000, 2_000.0), (8, 10_000, 8_000.0)]));
-    assert!(compared(&grown).change.settings.iter().all(|setting| setting.mode == ruscope::Mode::Manual));
+    assert!(compared(&grown).change.settings.iter().all(|setting| setting.mode == Mode::Manual));
     let gone_quiet = alone(lived("autoscale", &[(21, 10_000, 9_000.0), (7, 10_000, 0.0)]));
     assert_left_alone(&gone_quiet, "atLeast", [87.6, 90.0 * 8.76]);
+}
+
+#[test]
+fn a_change_must_pay_on_the_latest_days_too() {
+    let modes = |resource| compared(&alone(resource)).rows.remove(0).advised.mode;
+    // A flat 8,000 costs $701 on autoscale, against $584, and a flat 100 costs $88.
+    assert_eq!(modes(lived("manual", &[(27, 10_000, 1_500.0), (3, 10_000, 8_000.0)])), Mode::Manual);
+    assert_eq!(modes(lived("manual", &[(29, 2_000, 1_500.0), (1, 10_000, 8_000.0)])), Mode::Manual);
+    let rising: Vec<_> = (0..30).map(|day| (1, 10_000, 1_000.0 + 230.0 * f64::from(day))).collect();
+    assert_eq!(modes(lived("manual", &rising)), Mode::Manual);
+    let stopped = alone(lived("autoscale", &[(27, 10_000, 9_500.0), (3, 10_000, 100.0)]));
+    assert_left_alone(&stopped, "atMost", [87.6, 86.5 * 8.76]);
+    assert_matches(stopped.size_reservation(Default::default()).unwrap(), json!({ "rus": 1_500 }));
+    // One busy day in the middle is a sale, and holds nothing back.
+    let sale = [(14, 10_000, 1_500.0), (1, 10_000, 8_000.0), (15, 10_000, 1_500.0)];
+    assert_eq!(modes(lived("manual", &sale)), Mode::Autoscale);
+}
+
+#[test]
+fn later_means_above_the_peaks_seen_hold_a_lower_setting_back() {
+    let advised = |later: f64| {
+        let means = observed("meanRus", json!([vec![2_400.0; WEEK], vec![later; WEEK]].concat()));
+        let resource =
+            with(container("manual", 10_000, exported_week(&[4_000.0])), json!({ "observed": [means] }));
+        alone(resource).compare(BARE).unwrap().rows
+    };
+    assert_matches(advised(2_500.0), json!([{ "advised": { "rus": 4_000 } }]));
+    assert_matches(advised(5_400.0), json!([{ "kind": "export", "lacks": { "kind": "busiestHours" } }]));
+}
+
+#[test]
+fn a_tried_setting_that_would_throttle_is_not_called_throttled_and_its_commands_warn() {
+    let change = serde_json::from_value(json!({ "settings": [{ "mode": "manual", "rus": 4_500 }] })).unwrap();
+    let tried = alone(container("manual", 10_000, exported_week(&[9_000.0]))).changed(&change).unwrap();
+    assert_says(compared(&tried).next_step, "which Azure does not have yet");
+    assert_matches(&tried.steps(&change).unwrap()[0], json!({ "id": "step.throttles" }));
+    assert_says(&tried.steps(&change).unwrap()[0], "50%");
 }
 
 #[test]

@@ -1,0 +1,74 @@
+//! Whether the load has changed in a way that may last, so that the month ahead may not go like the data as a whole.
+
+use core::ops::Range;
+
+use super::stand_ins::{self, StandIns};
+use super::{History, Placement, Side, WEEK_HOURS};
+use crate::prelude::*;
+
+const DAY_HOURS: usize = 24;
+/// A mean load this small is as good as none.
+const TRICKLE: Load = Load(1_000);
+/// How many times higher or lower the last week, and the last days, must be.
+const WEEK_RATIO: f64 = 2.0;
+const DAY_RATIO: f64 = 1.3;
+
+/// The stand-ins of a load that has shifted. The side that they widen is the one that is not shown.
+pub fn stand_ins(
+    placement: &Placement,
+    history: &History,
+    evidence: &Range<usize>,
+    is_known: &dyn Fn(usize) -> bool,
+) -> Option<StandIns> {
+    let like = |hours: Range<usize>| stand_ins::choose(&placement.demand.hours, &hours, is_known);
+    let (offered, end) = (&placement.offered[evidence.clone()], evidence.end);
+    if let Some(has_risen) = last_week(offered) {
+        let side = if has_risen { Side::Least } else { Side::Most };
+        let earlier = like(evidence.start..end - WEEK_HOURS);
+        return Some(StandIns { pairs: like(end - WEEK_HOURS..end), otherwise: Some((side, earlier)) });
+    }
+    // An owner who has just moved the setting expects the change to last.
+    let days = if history.settings[end.checked_sub(2 * DAY_HOURS + 1)?] == history.settings[end - 1] {
+        2
+    } else {
+        1
+    };
+    let side = if last_days(offered, days)? { Side::Most } else { Side::Least };
+    Some(StandIns {
+        pairs: like(evidence.clone()),
+        otherwise: Some((side, like(end - days * DAY_HOURS..end))),
+    })
+}
+
+/// Whether the usual day of the last week is far above or below that of the weeks before.
+fn last_week(offered: &[f64]) -> Option<bool> {
+    let (earlier, latest) =
+        offered.split_at(offered.len().checked_sub(WEEK_HOURS).filter(|&at| at >= WEEK_HOURS)?);
+    let usual = |hours: &[f64]| {
+        quantile(hours.rchunks_exact(DAY_HOURS).map(|day| day.iter().sum::<f64>() / 24.0), 0.5)
+    };
+    has_risen(usual(earlier)?, usual(latest)?, WEEK_RATIO)
+}
+
+/// Whether each of the last days is above, or each below, its weekday in the weeks before.
+fn last_days(offered: &[f64], count: usize) -> Option<bool> {
+    // A day's busy hours stand for it, since its few highest may be spikes.
+    let busy = |day: &[f64]| quantile(day.iter().copied(), 0.75);
+    let days: Vec<f64> = offered.rchunks_exact(DAY_HOURS).filter_map(busy).collect();
+    let moved = |day: usize| {
+        has_risen(quantile(days.iter().copied().skip(day + 7).step_by(7), 0.5)?, days[day], DAY_RATIO)
+    };
+    moved(0).filter(|&way| (1..count).all(|day| moved(day) == Some(way)))
+}
+
+/// `None` if neither hour's load is `ratio` times the other.
+fn has_risen(earlier: f64, latest: f64, ratio: f64) -> Option<bool> {
+    let [earlier, latest] = [earlier, latest].map(|load| load + TRICKLE.0 as f64 * 3_600.0);
+    (latest > earlier * ratio || earlier > latest * ratio).then_some(latest > earlier)
+}
+
+fn quantile(values: impl Iterator<Item = f64>, share: f64) -> Option<f64> {
+    let mut values: Vec<u64> = values.map(|value| value as u64).collect();
+    values.sort_unstable();
+    values.get((values.len() as f64 * share) as usize).map(|&value| value as f64)
+}
