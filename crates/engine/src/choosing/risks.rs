@@ -20,7 +20,7 @@ pub enum Risk {
     MissesMargins { needs_rus: Option<Rus> },
     /// It is sized on 429 counts.
     EstimatedDemand,
-    /// No file shows the setting during the data, so its percentages were read against today's.
+    /// No file shows the setting hour by hour, so its percentages were read against today's.
     AssumedSetting,
     /// The script that moves the setting must be stopped.
     EndsSchedule,
@@ -46,8 +46,8 @@ pub fn of(account: &PricedAccount, at: usize, advised: &Replay, options: AdviceO
     }
     let is_assumed = resource.trace().is_some_and(|trace| trace.exported && trace.measure == Measure::Peak)
         && live.setting.mode == Mode::Manual
-        && model.demand().observed.billed.is_empty()
-        && resource.history().is_empty();
+        && (model.demand().observed.billed.is_empty() && resource.history().is_empty()
+            || model.bounds.is_setting_coarse);
     risks.extend((is_change && is_assumed).then_some(Risk::AssumedSetting));
     if model.demand().has_peaks()
         && to.schedule.is_none()

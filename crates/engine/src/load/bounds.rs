@@ -6,7 +6,7 @@ use super::rescaling::Rescaling;
 use super::stand_ins::StandIns;
 use super::{History, Placement, Timeline, evidence, overlap, shifts, stand_ins};
 use crate::prelude::*;
-use crate::scenario::{Account, Measure, Resource};
+use crate::scenario::{Account, MAX_RUS, Measure, Resource};
 
 /// Less than a week can miss the weekly peak, or the weekend's lull.
 pub const WEEK_HOURS: usize = 168;
@@ -79,7 +79,7 @@ pub struct Bounds {
     pub is_unbounded: bool,
     /// Whether the billed levels were for today's regions.
     pub are_levels_current: bool,
-    /// The setting that load missing from the samples may have needed. Zero if none is missing.
+    /// The setting that load missing from the samples, or still to come, may need. Zero if none is missing.
     pub unseen_need: Load,
     /// By region and hour, what Azure billed above the most that the load explains. Empty if nothing.
     pub unexplained: Vec<Vec<u32>>,
@@ -89,6 +89,8 @@ pub struct Bounds {
     pub evidence_hours: usize,
     pub stand_ins: StandIns,
     pub rescaling: Option<Rescaling>,
+    /// Whether billed levels of several hours each hide how a manual setting moved within them.
+    pub is_setting_coarse: bool,
     /// The headroom that rounded percentages call for.
     pub rounding: f64,
     /// Whether some hours of the month are priced from others.
@@ -140,12 +142,17 @@ impl Bounds {
         let has_data = resource.exists() && resource.pattern().is_none() && (0..evidence.end).any(is_known);
         note(Lack::Week, has_data && evidence_hours < WEEK_HOURS);
         let is_exported = resource.trace().is_some_and(|trace| trace.exported);
-        let rescaling =
-            Rescaling::of(resource, history, &demand.hours, &evidence, || history.needs(placement));
+        let is_coarse = |at: usize| {
+            let billed = demand.observed.billed_in(0, at);
+            history.settings[at].mode == Mode::Manual && billed.least == 0 && billed.most > 0
+        };
+        let is_setting_coarse = evidence.clone().any(is_coarse);
+        let rescaling = Rescaling::of(resource, history, &demand.hours, &evidence, is_setting_coarse, || {
+            history.needs(placement)
+        });
         let has_every_hour = is_exported && placement.gap_hours == 0;
-        let shift =
-            has_every_hour.then(|| shifts::stand_ins(placement, history, &evidence, &is_known)).flatten();
-        let widened = shift.as_ref().and_then(|shift| shift.otherwise.as_ref()).map(|(side, _)| *side);
+        let shift = has_every_hour.then(|| shifts::find(placement, history, &evidence, &is_known)).flatten();
+        let is_rising = shift.as_ref().is_some_and(|shift| shift.has_risen);
         note(Lack::SteadySetting, rescaling.is_some());
         note(Lack::SteadyLoad, shift.is_some());
         note(Lack::HourlyPeaks, demand.at_most.contains(&true) || has_coarse_levels);
@@ -153,13 +160,13 @@ impl Bounds {
         note(Lack::Hours, placement.gap_hours > 0);
 
         let is_a_most = lacks.iter().any(|lack| matches!(lack, Lack::HourlyPeaks | Lack::Breakdown))
-            || widened == Some(Side::Least);
+            || shift.as_ref().is_some_and(|shift| shift.shown == Side::Most);
         let stays_a_most = !hides_load || has_coarse_levels && demand.streams.is_empty();
         // A few days may be the quiet ones, so the hours before them count towards the most.
         let follows_more = evidence_hours < WEEK_HOURS && demand.sampled[..evidence.start].contains(&true);
-        let stand_ins = shift.unwrap_or_else(|| StandIns {
+        let stand_ins = shift.map(|shift| shift.stand_ins).unwrap_or_else(|| StandIns {
             pairs: stand_ins::choose(&demand.hours, &evidence, is_known),
-            otherwise: follows_more.then(|| (Side::Most, Vec::new())),
+            otherwise: Vec::from_iter(follows_more.then(|| (Side::Most, Vec::new()))),
         });
         // An hour that no resource has a sample for is not in the timeline.
         let has_holes =
@@ -167,6 +174,7 @@ impl Bounds {
         Bounds {
             is_sample: has_holes || !stand_ins.pairs.is_empty(),
             rescaling,
+            is_setting_coarse,
             rounding: if is_exported && demand.measure == Measure::Peak {
                 evidence::rounding(placement, history, &evidence)
             } else {
@@ -181,6 +189,8 @@ impl Bounds {
                     .all(|it| it.from.is_none_or(|from| timeline.position(from.hour()) < evidence.end)),
             unseen_need: if hides_load || demand.clipping.is_uncounted {
                 Load(u64::MAX)
+            } else if is_rising {
+                MAX_RUS.into()
             } else {
                 unexplained.need.max(evidence::earlier_need(resource, placement, history, &evidence))
             },

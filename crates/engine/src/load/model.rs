@@ -150,12 +150,15 @@ impl Model {
         }
     }
 
+    pub(super) fn is_live(&self, trial: &Trial) -> bool {
+        self.constraints.live == Some(trial.setting)
+            && trial.via.is_none()
+            && trial.schedule.as_deref() == self.inputs.existing.schedule.as_ref()
+    }
+
     /// How the owner has moved the setting, if that bears on a trial.
     pub fn rescaling(&self, trial: &Trial) -> Option<&Rescaling> {
-        let is_live = self.constraints.live == Some(trial.setting)
-            && trial.via.is_none()
-            && trial.schedule.as_deref() == self.inputs.existing.schedule.as_ref();
-        self.bounds.rescaling.as_ref().filter(|_| is_live)
+        self.bounds.rescaling.as_ref().filter(|_| self.is_live(trial))
     }
 
     /// A trial with those moves made. At the most, load that a higher setting served is not throttled.

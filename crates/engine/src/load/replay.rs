@@ -124,7 +124,12 @@ impl Levels {
 
 impl Replay {
     pub fn of(model: &Model, trial: Trial) -> Replay {
-        let Some(rescaling) = model.rescaling(&trial) else { return Replay::plain(model, trial) };
+        let Some(rescaling) = model.rescaling(&trial) else {
+            let may_dip =
+                model.bounds.is_setting_coarse && trial.setting.mode == Mode::Manual && model.is_live(&trial);
+            let plain = Replay::plain(model, trial);
+            return Replay { caveat: plain.caveat.and(Certainty::AtMost.when(may_dip)), ..plain };
+        };
         let [least, most] = Side::BOTH.map(|side| Replay::plain(model, model.as_moved(&trial, side)));
         let sides = [least.sides[0].clone(), most.sides[1].clone()];
         Replay { trial, sides, shown: rescaling.shown.unwrap_or(most.shown), ..most }
@@ -224,9 +229,9 @@ impl Replay {
             served.iter_mut().for_each(|served| model.bounds.stand_ins.fill(served, side));
             Levels::new(vec![vec![0; demand.hours.len()]; model.placement.regions.len()], served)
         };
-        match model.bounds.stand_ins.otherwise {
-            Some(_) => self.sides = Side::BOTH.map(levels),
-            None => self.sides.fill(levels(Side::Least)),
+        match model.bounds.stand_ins.otherwise.is_empty() {
+            false => self.sides = Side::BOTH.map(levels),
+            true => self.sides.fill(levels(Side::Least)),
         }
     }
 
@@ -254,11 +259,18 @@ impl Replay {
             sides.resize(2, sides[0].clone());
             replayed_hours = self.narrow(model, &mut sides, is_loose);
         }
-        if bounds.stand_ins.otherwise.is_some() {
+        if !bounds.stand_ins.otherwise.is_empty() {
             sides.resize(2, sides[0].clone());
         }
         for (by_region, side) in sides.iter_mut().zip(Side::BOTH) {
             by_region.iter_mut().for_each(|levels| bounds.stand_ins.fill(levels, side));
+        }
+        if let Some(most) = sides.get_mut(Side::Most as usize).filter(|_| bounds.is_brief()) {
+            // A region that is a few days old may be as busy as any other on the days that it has not seen.
+            for at in 0..bounds.evidence.start {
+                let busiest = most.iter().map(|levels| levels[at]).fold(0, u32::max);
+                most.iter_mut().for_each(|levels| levels[at] = busiest);
+            }
         }
         sides.dedup();
         let sides: Vec<_> = sides.into_iter().map(|levels| Levels::new(levels, None)).collect();

@@ -6,7 +6,7 @@ use super::{History, Side, WEEK_HOURS};
 use crate::prelude::*;
 use crate::scenario::{Resource, Schedule};
 
-/// This many changes, the last within a week, are a habit.
+/// This many changes are a habit, as is a dip and a return, if the last was within a week.
 const HABIT: usize = 4;
 
 pub struct Rescaling {
@@ -23,6 +23,7 @@ impl Rescaling {
         history: &History,
         hours: &[i64],
         evidence: &Range<usize>,
+        is_coarse: bool,
         needs: impl FnOnce() -> Vec<Load>,
     ) -> Option<Rescaling> {
         let (live, schedule, changes) =
@@ -34,14 +35,18 @@ impl Rescaling {
             _ => today(at),
         };
         let is_recent = last.from.hour() + WEEK_HOURS as i64 > hours[hours.len() - 1];
-        let is_habit = schedule.is_none() && changes.len() > HABIT && is_recent;
+        let mut since_as_today = changes.iter().skip_while(|change| change.rus != live.rus);
+        let has_come_back = since_as_today.any(|change| change.rus < live.rus);
+        let is_habit = schedule.is_none() && is_recent && (changes.len() > HABIT || has_come_back);
         let higher: Vec<usize> = evidence.clone().filter(|&at| then(at) > today(at)).collect();
         let needs = if higher.is_empty() { Vec::new() } else { needs() };
         if !is_habit && higher.iter().all(|&at| needs[at] <= today(at).into()) {
             return None;
         }
         let lean: i64 = evidence.clone().map(|at| then(at).0 as i64 - today(at).0 as i64).sum();
-        let least = |at| if is_habit { then(at).min(today(at)) } else { today(at) };
+        // A value for several hours is only their highest.
+        let lowest = changes.iter().map(|change| change.rus).filter(|&rus| is_coarse && rus > Rus(0)).min();
+        let least = |at| if is_habit { lowest.unwrap_or(then(at)).min(today(at)) } else { today(at) };
         Some(Rescaling {
             schedules: [Schedule::over(hours, least), Schedule::over(hours, |at| then(at).max(today(at)))]
                 .map(Rc::new),

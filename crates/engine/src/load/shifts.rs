@@ -13,31 +13,39 @@ const TRICKLE: Load = Load(1_000);
 const WEEK_RATIO: f64 = 2.0;
 const DAY_RATIO: f64 = 1.3;
 
-/// The stand-ins of a load that has shifted. The side that they widen is the one that is not shown.
-pub fn stand_ins(
+pub struct Shift {
+    pub stand_ins: StandIns,
+    pub has_risen: bool,
+    /// The side that has the last week if the change is that old, and otherwise the data as a whole.
+    pub shown: Side,
+}
+
+pub fn find(
     placement: &Placement,
     history: &History,
     evidence: &Range<usize>,
     is_known: &dyn Fn(usize) -> bool,
-) -> Option<StandIns> {
+) -> Option<Shift> {
     let like = |hours: Range<usize>| stand_ins::choose(&placement.demand.hours, &hours, is_known);
     let (offered, end) = (&placement.offered[evidence.clone()], evidence.end);
-    if let Some(has_risen) = last_week(offered) {
-        let side = if has_risen { Side::Least } else { Side::Most };
-        let earlier = like(evidence.start..end - WEEK_HOURS);
-        return Some(StandIns { pairs: like(end - WEEK_HOURS..end), otherwise: Some((side, earlier)) });
-    }
+    let sides = |has_risen| if has_risen { [Side::Least, Side::Most] } else { [Side::Most, Side::Least] };
     // An owner who has just moved the setting expects the change to last.
-    let days = if history.settings[end.checked_sub(2 * DAY_HOURS + 1)?] == history.settings[end - 1] {
-        2
-    } else {
-        1
+    let is_moved = history.settings[end.checked_sub(2 * DAY_HOURS + 1)?] != history.settings[end - 1];
+    let days = if is_moved { 1 } else { 2 };
+    let latest = last_days(offered, 0..days)
+        .map(|has_risen| (has_risen, (sides(has_risen)[1], like(end - days * DAY_HOURS..end))));
+    let Some(has_risen) = last_week(offered) else {
+        let (has_risen, reading) = latest?;
+        let stand_ins = StandIns { pairs: like(evidence.clone()), otherwise: vec![reading] };
+        return Some(Shift { stand_ins, has_risen, shown: sides(has_risen)[0] });
     };
-    let side = if last_days(offered, days)? { Side::Most } else { Side::Least };
-    Some(StandIns {
-        pairs: like(evidence.clone()),
-        otherwise: Some((side, like(end - days * DAY_HOURS..end))),
-    })
+    // The week may have begun before the change did.
+    let is_mixed = last_days(offered, 6..7) != Some(has_risen);
+    let earlier = (sides(has_risen)[0], like(evidence.start..end - WEEK_HOURS));
+    let otherwise =
+        latest.filter(|_| is_mixed).map(|(_, reading)| reading).into_iter().chain([earlier]).collect();
+    let stand_ins = StandIns { pairs: like(end - WEEK_HOURS..end), otherwise };
+    Some(Shift { stand_ins, has_risen, shown: sides(has_risen)[1] })
 }
 
 /// Whether the usual day of the last week is far above or below that of the weeks before.
@@ -50,15 +58,15 @@ fn last_week(offered: &[f64]) -> Option<bool> {
     has_risen(usual(earlier)?, usual(latest)?, WEEK_RATIO)
 }
 
-/// Whether each of the last days is above, or each below, its weekday in the weeks before.
-fn last_days(offered: &[f64], count: usize) -> Option<bool> {
+/// Whether each of these days, counted back from the last, is above, or each below, its weekday in the weeks before.
+fn last_days(offered: &[f64], mut back: Range<usize>) -> Option<bool> {
     // A day's busy hours stand for it, since its few highest may be spikes.
     let busy = |day: &[f64]| quantile(day.iter().copied(), 0.75);
     let days: Vec<f64> = offered.rchunks_exact(DAY_HOURS).filter_map(busy).collect();
     let moved = |day: usize| {
         has_risen(quantile(days.iter().copied().skip(day + 7).step_by(7), 0.5)?, days[day], DAY_RATIO)
     };
-    moved(0).filter(|&way| (1..count).all(|day| moved(day) == Some(way)))
+    moved(back.next()?).filter(|&way| back.all(|day| moved(day) == Some(way)))
 }
 
 /// `None` if neither hour's load is `ratio` times the other.

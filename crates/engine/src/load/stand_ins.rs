@@ -40,20 +40,22 @@ pub fn choose(
 pub struct StandIns {
     pub pairs: Vec<(usize, usize)>,
     /// Where the month may instead go like other hours of the data, their pairs and the side that they widen.
-    pub otherwise: Option<(Side, Vec<(usize, usize)>)>,
+    pub otherwise: Vec<(Side, Vec<(usize, usize)>)>,
 }
 
 impl StandIns {
     pub fn fill<T: Copy + PartialOrd>(&self, values: &mut [T], side: Side) {
-        let own = self.otherwise.as_ref().filter(|(widened, _)| *widened == side).map(|(_, pairs)| {
+        let reading = |(_, pairs): &(Side, Vec<_>)| {
             let mut others = values.to_vec();
             copy(&mut others, pairs);
             others
-        });
+        };
+        let readings: Vec<_> =
+            self.otherwise.iter().filter(|(widened, _)| *widened == side).map(reading).collect();
         copy(values, &self.pairs);
-        for (value, other) in values.iter_mut().zip(own.into_iter().flatten()) {
-            if (other > *value) == (side == Side::Most) {
-                *value = other;
+        for (at, other) in readings.into_iter().flat_map(|reading| reading.into_iter().enumerate()) {
+            if (other > values[at]) == (side == Side::Most) {
+                values[at] = other;
             }
         }
     }

@@ -133,13 +133,8 @@ fn caveat(account: &PricedAccount, at: usize) -> Certainty {
         && history.life.clone().any(is_assumed)
         || account.tariff.is_estimated(history.settings[0].mode)
         || history.settings[0].mode == Mode::Serverless && model.hours_without_means() > 0;
-    let is_coarse = |at: usize| {
-        let billed = demand.observed.billed_in(0, at);
-        history.settings[at].mode == Mode::Manual && billed.least < billed.most
-    };
-    let is_a_most = |at| {
-        demand.measure == Measure::Peak && is_calculated(at)
-            || !resource.history().is_empty() && is_coarse(at)
-    };
-    Certainty::AtMost.when(history.life.clone().any(is_a_most)).and(Certainty::Estimate.when(is_estimate))
+    let has_spikes = demand.measure == Measure::Peak && history.life.clone().any(is_calculated);
+    Certainty::AtMost
+        .when(has_spikes || model.bounds.is_setting_coarse)
+        .and(Certainty::Estimate.when(is_estimate))
 }

@@ -82,7 +82,7 @@ pub fn risk(risk: &Risk) -> Phrase {
         ),
         Risk::AssumedSetting => sentence!(
             "risk.assumed-setting",
-            "This holds only if its RU/s did not change during the data, which Provisioned Throughput would show."
+            "This holds only if its RU/s did not move during the data, which hourly Provisioned Throughput would show."
         ),
         Risk::EndsSchedule => sentence!("risk.schedule", "Stop the script that moves its setting first."),
         Risk::EndsRedistribution => sentence!(

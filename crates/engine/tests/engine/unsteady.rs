@@ -49,6 +49,25 @@ fn a_setting_that_is_raised_by_hand_costs_up_to_what_it_did() {
 }
 
 #[test]
+fn one_quiet_weekend_at_a_lower_setting_may_be_a_schedule() {
+    let once = alone(lived("manual", &[(4, 10_000, 7_000.0), (2, 1_000, 700.0), (4, 10_000, 7_000.0)]));
+    assert_left_alone(&once, "atLeast", [82.0 * 5.84, 584.0]);
+}
+
+#[test]
+fn a_days_highest_setting_may_hide_a_script() {
+    let daily = with(observed("billedRus", json!(vec![10_000; 7])), json!({ "stepSeconds": 86_400 }));
+    let calculator =
+        alone(with(container("manual", 10_000, exported_week(&[7_000.0])), json!({ "observed": [daily] })));
+    assert_matches(calculator.totals(), json!({ "monthly": { "total": 584 } }));
+    assert_matches(
+        [calculator.evaluate().certainty, calculator.as_it_was().unwrap().unwrap().certainty],
+        json!(["atMost", "atMost"]),
+    );
+    assert_matches(compared(&calculator).rows, json!([{ "risks": [{ "kind": "assumedSetting" }] }]));
+}
+
+#[test]
 fn a_change_must_pay_before_and_after_a_lasting_shift_in_the_load() {
     // Autoscale would have saved on the first three weeks, and costs 80 × 8.76 since.
     let grown = alone(lived("manual", &[(22, 3_000, 2_000.0), (8, 10_000, 8_000.0)]));
@@ -61,7 +80,11 @@ fn a_change_must_pay_before_and_after_a_lasting_shift_in_the_load() {
 fn a_change_must_pay_on_the_latest_days_too() {
     let modes = |resource| compared(&alone(resource)).rows.remove(0).advised.mode;
     // A flat 8,000 costs $701 on autoscale, against $584, and a flat 100 costs $88.
-    assert_eq!(modes(lived("manual", &[(27, 10_000, 1_500.0), (3, 10_000, 8_000.0)])), Mode::Manual);
+    for days in 2..=8 {
+        let stepped = |mode| alone(lived(mode, &[(30 - days, 10_000, 800.0), (days, 10_000, 8_000.0)]));
+        assert!(compared(&stepped("manual")).change.is_empty(), "{days}");
+        assert_close(usd(stepped("autoscale").evaluate().monthly_range.unwrap()[1]), 80.0 * 8.76);
+    }
     assert_eq!(modes(lived("manual", &[(29, 2_000, 1_500.0), (1, 10_000, 8_000.0)])), Mode::Manual);
     let rising: Vec<_> = (0..30).map(|day| (1, 10_000, 1_000.0 + 230.0 * f64::from(day))).collect();
     assert_eq!(modes(lived("manual", &rising)), Mode::Manual);

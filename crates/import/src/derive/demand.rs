@@ -16,6 +16,9 @@ use crate::{
     time::{HOUR, Span, joined, overlap, without},
 };
 
+/// Longer than a weekend.
+const LONG_SILENCE_HOURS: i64 = 72;
+
 /// How a series names its partition, from the least useful way to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ByPartition {
@@ -107,12 +110,19 @@ pub fn unlogged(subject: &Subject) -> Result<Vec<Span>, Problem> {
     let logs = subject.of(Metric::LogCharge);
     let witnesses =
         [Metric::RequestUnits, Metric::Normalized, Metric::Rate].map(|it| subject.active(it)).concat();
-    let Some(whole) = span(&logs).filter(|_| !witnesses.is_empty()) else { return Ok(Vec::new()) };
+    let Some(whole) = span(&logs) else { return Ok(Vec::new()) };
     let mut logged = BTreeSet::new();
     for series in logs {
         logged.extend(busy_times(series)?.into_iter().flat_map(|span| span.start / HOUR..span.end / HOUR));
     }
-    let mut missed = Vec::new();
+    // With no metric to ask, days of silence after a day with rows in every hour are taken for a hole.
+    let is_hole = |&(&last, &next): &(&i64, &i64)| {
+        witnesses.is_empty()
+            && next - last > LONG_SILENCE_HOURS
+            && logged.range(last - 23..=last).count() == 24
+    };
+    let holes = logged.iter().zip(logged.iter().skip(1)).filter(is_hole);
+    let mut missed: Vec<Span> = holes.map(|(last, next)| (last + 1) * HOUR..next * HOUR).collect();
     for series in witnesses {
         let is_missed = |span: &Span| logged.range(span.start / HOUR..span.end / HOUR).next().is_none();
         missed = joined(missed.into_iter().chain(busy_times(series)?.into_iter().filter(is_missed)));

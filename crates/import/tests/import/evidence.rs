@@ -162,6 +162,21 @@ fn billed_levels_tell_whether_dynamic_scaling_is_on() {
 }
 
 #[test]
+fn days_of_silence_in_a_busy_log_are_a_hole_but_a_weekend_is_not() {
+    let after_the_first_day = |silent_hours: i64| {
+        let rows: String = (0..24)
+            .chain([24 + silent_hours])
+            .map(|hour| format!("{},db,orders,0,8000\n", time(hour * 3_600)))
+            .collect();
+        let header =
+            "TimeGenerated,DatabaseName,CollectionName,PartitionKeyRangeId,RequestCharge\n".to_owned();
+        let second = format!("{},db,orders,0,1\n", time(1));
+        loads(&import(&[(header + &second + &rows).into()], usual(json!({}))))[0][30 * 3_600]
+    };
+    assert_eq!([63, 120].map(after_the_first_day), [0.0, -1.0]);
+}
+
+#[test]
 fn hours_with_load_and_no_log_rows_are_gaps() {
     let row = |hour: i64| format!("{},db,orders,0,8000\n", time(hour * 3_600));
     let header = "TimeGenerated,DatabaseName,CollectionName,PartitionKeyRangeId,RequestCharge\n".to_owned();
