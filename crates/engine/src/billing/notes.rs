@@ -168,7 +168,14 @@ fn data(account: &PricedAccount, at: usize, report: &ResourceReport) -> Vec<Topi
         ),
         (changed > 0, Topic::SettingChanged { hours: changed }),
         (demand.clipping.is_estimated, Topic::RestoredDemand(clipped)),
-        (replay.caveat == Certainty::AtMost && report.certainty == Certainty::AtMost, Topic::ShortSpikes),
+        (replay.is_unbalanced, Topic::PartWeek),
+        (report.mode == Mode::Manual && bounds.is_setting_coarse, Topic::Lacks(Lack::HourlyPeaks)),
+        (
+            report.mode == Mode::Autoscale
+                && replay.caveat == Certainty::AtMost
+                && report.certainty == Certainty::AtMost,
+            Topic::ShortSpikes,
+        ),
     ]));
     topics.extend(switched.map(|cut| Topic::ScalingChanged(Time::of_hour(hours[cut]))));
     topics.extend(report.observed.as_ref().map(|check| Topic::Checked { difference: check.difference }));

@@ -88,6 +88,8 @@ pub struct Bounds {
     /// How many of those have a sample or, on autoscale, a billed level.
     pub evidence_hours: usize,
     pub stand_ins: StandIns,
+    /// Stand-ins for the hours by which an export runs over whole weeks.
+    pub whole_weeks: Vec<(usize, usize)>,
     pub rescaling: Option<Rescaling>,
     /// Whether billed levels of several hours each hide how a manual setting moved within them.
     pub is_setting_coarse: bool,
@@ -173,6 +175,11 @@ impl Bounds {
             is_exported && demand.hours[evidence.clone()].windows(2).any(|pair| pair[1] > pair[0] + 1);
         Bounds {
             is_sample: has_holes || !stand_ins.pairs.is_empty(),
+            whole_weeks: if is_exported {
+                stand_ins::whole_weeks(&demand.hours, &evidence)
+            } else {
+                Vec::new()
+            },
             rescaling,
             is_setting_coarse,
             rounding: if is_exported && demand.measure == Measure::Peak {

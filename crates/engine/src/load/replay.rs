@@ -6,9 +6,12 @@ use ruscope_rules::{autoscale, serverless, throttle};
 
 use super::billed::{Autoscale, Hour};
 use super::scaling::{self, Layout, Reading, Scaled, Span};
-use super::{Model, Side, overlap};
+use super::{Model, Side, overlap, stand_ins};
 use crate::prelude::*;
 use crate::scenario::{Measure, Schedule};
+
+/// The share by which a bill must differ from that of whole weeks to be given as a range.
+const UNBALANCED: f64 = 0.05;
 
 /// The conditions of one replay.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,6 +81,8 @@ pub struct Replay {
     pub caveat: Certainty,
     /// Whether some levels are Azure's own.
     pub is_observed: bool,
+    /// Whether whole weeks would bill differently.
+    pub is_unbalanced: bool,
     /// Load throttled, summed over each hour's seconds, by region. Empty for a region that throttles none.
     pub refused: Vec<Vec<f64>>,
     pub refused_share: f64,
@@ -132,7 +137,13 @@ impl Replay {
         };
         let [least, most] = Side::BOTH.map(|side| Replay::plain(model, model.as_moved(&trial, side)));
         let sides = [least.sides[0].clone(), most.sides[1].clone()];
-        Replay { trial, sides, shown: rescaling.shown.unwrap_or(most.shown), ..most }
+        Replay {
+            trial,
+            sides,
+            shown: rescaling.shown.unwrap_or(model.bounds.shown),
+            is_unbalanced: least.is_unbalanced,
+            ..most
+        }
     }
 
     fn plain(model: &Model, trial: Trial) -> Replay {
@@ -159,6 +170,7 @@ impl Replay {
             shown: model.bounds.shown,
             caveat: Certainty::Exact,
             is_observed: false,
+            is_unbalanced: false,
             refused,
             refused_share: 0.0,
             worst_hour_refused_share: 0.0,
@@ -174,7 +186,21 @@ impl Replay {
             Mode::Serverless => replay.price_serverless(model),
             Mode::Autoscale => replay.price_autoscale(model, (&layout, &spans), dynamic),
         }
+        replay.balance_weekdays(&model.bounds.whole_weeks);
         replay
+    }
+
+    /// Days left over from whole weeks may be all busy or all quiet, which a month is not.
+    fn balance_weekdays(&mut self, pairs: &[(usize, usize)]) {
+        let had_one_bill = self.has_one_bill();
+        for (side, other) in
+            [(Side::Least, Side::Most), (Side::Most, Side::Least)].into_iter().filter(|_| !pairs.is_empty())
+        {
+            if let Some(levels) = stand_ins::balance(&self.levels(side).by_region, pairs, side, UNBALANCED) {
+                (self.sides[side as usize], self.is_unbalanced) = (Levels::new(levels, None), true);
+                self.shown = if had_one_bill { other } else { self.shown };
+            }
+        }
     }
 
     pub fn levels(&self, side: Side) -> &Levels {

@@ -32,8 +32,14 @@ pub fn find(
     // An owner who has just moved the setting expects the change to last.
     let is_moved = history.settings[end.checked_sub(2 * DAY_HOURS + 1)?] != history.settings[end - 1];
     let days = if is_moved { 1 } else { 2 };
-    let latest = last_days(offered, 0..days)
-        .map(|has_risen| (has_risen, (sides(has_risen)[1], like(end - days * DAY_HOURS..end))));
+    // A weekend says nothing of the working days before it.
+    let weekday = (placement.demand.hours[end - 1] - Time::TYPED_WEEK.hour()).rem_euclid(WEEK_HOURS as i64)
+        as usize
+        / DAY_HOURS;
+    let latest = [0, weekday.saturating_sub(4)].into_iter().find_map(|back| {
+        let (has_risen, until) = (last_days(offered, back..back + days)?, end - back * DAY_HOURS);
+        Some((has_risen, (sides(has_risen)[1], like(until - days * DAY_HOURS..until))))
+    });
     let Some(has_risen) = last_week(offered) else {
         let (has_risen, reading) = latest?;
         let stand_ins = StandIns { pairs: like(evidence.clone()), otherwise: vec![reading] };
@@ -64,7 +70,7 @@ fn last_days(offered: &[f64], mut back: Range<usize>) -> Option<bool> {
     let busy = |day: &[f64]| quantile(day.iter().copied(), 0.75);
     let days: Vec<f64> = offered.rchunks_exact(DAY_HOURS).filter_map(busy).collect();
     let moved = |day: usize| {
-        has_risen(quantile(days.iter().copied().skip(day + 7).step_by(7), 0.5)?, days[day], DAY_RATIO)
+        has_risen(quantile(days.iter().copied().skip(day + 7).step_by(7), 0.5)?, *days.get(day)?, DAY_RATIO)
     };
     moved(back.next()?).filter(|&way| back.all(|day| moved(day) == Some(way)))
 }

@@ -36,6 +36,35 @@ pub fn choose(
     (0..hours.len()).filter(|at| !evidence.contains(at)).filter_map(&mut stand_in).collect()
 }
 
+/// Pairs that give the hours left over from whole weeks an even share of each day of the week.
+pub fn whole_weeks(hours: &[i64], evidence: &Range<usize>) -> Vec<(usize, usize)> {
+    let [week, day] = PERIODS;
+    let Some(first) = evidence.end.checked_sub(week).filter(|&first| first >= evidence.start) else {
+        return Vec::new();
+    };
+    let is_unbroken = hours[hours.len() - 1] - hours[0] + 1 == hours.len() as i64;
+    let spare = (0..hours.len() % week).filter(|_| is_unbroken);
+    spare.map(|at| (at, first + (at + day - first % day) % day + day * (at % 7))).collect()
+}
+
+/// Moves a side's levels to those of whole weeks, if that widens it by more than `share`.
+pub fn balance(
+    by_region: &[Vec<u32>],
+    pairs: &[(usize, usize)],
+    side: Side,
+    share: f64,
+) -> Option<Vec<Vec<u32>>> {
+    let total = by_region.iter().flatten().map(|&level| f64::from(level)).sum::<f64>();
+    let moves = by_region
+        .iter()
+        .flat_map(|levels| pairs.iter().map(|&(at, from)| f64::from(levels[from]) - f64::from(levels[at])));
+    let widening = moves.sum::<f64>() * if side == Side::Most { 1.0 } else { -1.0 };
+    let reading = StandIns { pairs: Vec::new(), otherwise: vec![(side, pairs.to_vec())] };
+    let mut balanced = (widening > share * total).then(|| by_region.to_vec())?;
+    balanced.iter_mut().for_each(|levels| reading.fill(levels, side));
+    Some(balanced)
+}
+
 /// Which hours are priced like which others.
 pub struct StandIns {
     pub pairs: Vec<(usize, usize)>,

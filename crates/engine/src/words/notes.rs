@@ -36,6 +36,7 @@ pub enum Topic {
     RestoredDemand(usize),
     Redistributed,
     ShortSpikes,
+    PartWeek,
 }
 
 pub fn note(account: &PricedAccount, at: usize, topic: Topic) -> Reason {
@@ -73,6 +74,7 @@ pub fn note(account: &PricedAccount, at: usize, topic: Topic) -> Reason {
         .by(Rule::Metrics),
         Topic::RestoredDemand(hours) => sentence!("note.restored", "A partition reached 100% in {} hour(s), so the demand then is estimated from the 429s counted.", hours).by(Rule::Evidence),
         Topic::Redistributed => sentence!("note.redistributed", "Its RU/s are redistributed among its partitions, and any other setting is priced on equal shares.").by(Rule::PartRedistribute),
+        Topic::PartWeek => sentence!("note.part-week", "The data is not a whole number of weeks, and the days left over move the bill. The range reaches to that of whole weeks.").by(Rule::Evidence),
         Topic::ShortSpikes => sentence!("note.spikes", "Spikes shorter than five seconds bill less than their peak, so the cost is at most this.").by(Rule::AutoSpike),
     }
 }

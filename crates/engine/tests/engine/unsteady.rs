@@ -51,7 +51,34 @@ fn a_setting_that_is_raised_by_hand_costs_up_to_what_it_did() {
 #[test]
 fn one_quiet_weekend_at_a_lower_setting_may_be_a_schedule() {
     let once = alone(lived("manual", &[(4, 10_000, 7_000.0), (2, 1_000, 700.0), (4, 10_000, 7_000.0)]));
-    assert_left_alone(&once, "atLeast", [82.0 * 5.84, 584.0]);
+    // With two quiet days in every seven, the mean is 74.3 units.
+    let [least, most] = once.evaluate().monthly_range.unwrap().map(usd);
+    assert!((least / (520.0 / 7.0 * 5.84) - 1.0).abs() < 0.01 && most == 584.0, "{least} to {most}");
+    assert!(compared(&once).change.is_empty());
+    assert_matches(once.size_reservation(Default::default()).unwrap(), json!({ "rus": 1_000 }));
+}
+
+#[test]
+fn days_left_over_from_whole_weeks_do_not_decide_the_mode() {
+    let (busy, quiet) = ((5, 10_000, 9_500.0), (2, 10_000, 500.0));
+    // A week on autoscale averages 70.7 units at $8.76, which is $619 against $584.
+    let two_weekends = alone(lived("manual", &[quiet, busy, quiet]));
+    assert_matches(two_weekends.compare(BARE).unwrap().rows, json!([{ "advised": { "mode": "manual" } }]));
+    // With 8,000 on weekdays it averages 60, and twelve days from a Monday 68.3.
+    let busy = (5, 10_000, 8_000.0);
+    let one_weekend = alone(lived("autoscale", &[busy, quiet, busy]));
+    let [least, most] = one_weekend.evaluate().monthly_range.unwrap().map(usd);
+    assert!(
+        (least / (60.0 * 8.76) - 1.0).abs() < 0.01 && is_close(most, 820.0 / 12.0 * 8.76),
+        "{least} to {most}"
+    );
+    assert_matches(compared(&one_weekend).rows, json!([{ "advised": { "mode": "autoscale" } }]));
+}
+
+#[test]
+fn a_weekend_does_not_hide_a_launch_just_before_it() {
+    let launch = [(24, 10_000, 800.0), (2, 10_000, 9_500.0), (2, 10_000, 800.0)];
+    assert!(compared(&alone(lived("manual", &launch))).change.is_empty());
 }
 
 #[test]
@@ -65,6 +92,7 @@ fn a_days_highest_setting_may_hide_a_script() {
         json!(["atMost", "atMost"]),
     );
     assert_matches(compared(&calculator).rows, json!([{ "risks": [{ "kind": "assumedSetting" }] }]));
+    assert_matches(calculator.size_reservation(Default::default()).unwrap(), json!({ "verdict": "wait" }));
 }
 
 #[test]
