@@ -6,10 +6,11 @@ use super::rescaling::Rescaling;
 use super::stand_ins::StandIns;
 use super::{History, Placement, Timeline, evidence, overlap, shifts, stand_ins};
 use crate::prelude::*;
-use crate::scenario::{Account, MAX_RUS, Measure, Resource};
+use crate::scenario::{Account, MAX_RUS, Measure, Metric, Resource};
 
 /// Less than a week can miss the weekly peak, or the weekend's lull.
 pub const WEEK_HOURS: usize = 168;
+pub const DAY_HOURS: usize = 24;
 
 /// One end of what the data allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,11 +145,8 @@ impl Bounds {
         let has_data = resource.exists() && resource.pattern().is_none() && (0..evidence.end).any(is_known);
         note(Lack::Week, has_data && evidence_hours < WEEK_HOURS);
         let is_exported = resource.trace().is_some_and(|trace| trace.exported);
-        let is_coarse = |at: usize| {
-            let billed = demand.observed.billed_in(0, at);
-            history.settings[at].mode == Mode::Manual && billed.least == 0 && billed.most > 0
-        };
-        let is_setting_coarse = evidence.clone().any(is_coarse);
+        let is_setting_coarse = evidence.clone().any(|at| history.settings[at].mode == Mode::Manual)
+            && resource.observed.iter().any(|it| it.metric == Metric::BilledRus && it.step_seconds > 3_600);
         let rescaling = Rescaling::of(resource, history, &demand.hours, &evidence, is_setting_coarse, || {
             history.needs(placement)
         });
@@ -174,7 +172,7 @@ impl Bounds {
         let has_holes =
             is_exported && demand.hours[evidence.clone()].windows(2).any(|pair| pair[1] > pair[0] + 1);
         Bounds {
-            is_sample: has_holes || !stand_ins.pairs.is_empty(),
+            is_sample: has_holes || is_exported && evidence_hours < WEEK_HOURS || !stand_ins.pairs.is_empty(),
             whole_weeks: if is_exported {
                 stand_ins::whole_weeks(&demand.hours, &evidence)
             } else {

@@ -2,12 +2,10 @@
 
 use core::ops::Range;
 
-use super::{Demand, History, Placement, Timeline, WEEK_HOURS};
+use super::{DAY_HOURS, Demand, History, Placement, Timeline, WEEK_HOURS};
 use crate::prelude::*;
 use crate::scenario::{Account, Column, Metric, Resource};
 use crate::workload::{Grid, scan};
-
-const DAY_HOURS: usize = 24;
 
 /// The hours since the resource was created, its regions changed or its unnamed partitions split, and whether
 /// they follow every removal of a region.

@@ -24,7 +24,7 @@ mod timeline;
 
 use core::ops::Range;
 
-pub use bounds::{Bounds, Lack, Side, WEEK_HOURS};
+pub use bounds::{Bounds, DAY_HOURS, Lack, Side, WEEK_HOURS};
 pub use capacity::AdviceOptions;
 pub use constraints::Constraints;
 pub use demand::Demand;

@@ -207,6 +207,12 @@ impl Replay {
         &self.sides[side as usize]
     }
 
+    /// For each region, what whole weeks would add to its levels, where that is too little to have widened them.
+    pub fn drift(&self, model: &Model, side: Side) -> Vec<i64> {
+        let pairs = if self.is_unbalanced { &[][..] } else { &model.bounds.whole_weeks };
+        self.levels(side).by_region.iter().map(|levels| stand_ins::drift(levels, pairs)).collect()
+    }
+
     pub fn has_one_bill(&self) -> bool {
         Rc::ptr_eq(&self.sides[0], &self.sides[1])
     }

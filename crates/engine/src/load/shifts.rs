@@ -3,10 +3,9 @@
 use core::ops::Range;
 
 use super::stand_ins::{self, StandIns};
-use super::{History, Placement, Side, WEEK_HOURS};
+use super::{DAY_HOURS, History, Placement, Side, WEEK_HOURS};
 use crate::prelude::*;
 
-const DAY_HOURS: usize = 24;
 /// A mean load this small is as good as none.
 const TRICKLE: Load = Load(1_000);
 /// How many times higher or lower the last week, and the last days, must be.
@@ -32,14 +31,18 @@ pub fn find(
     // An owner who has just moved the setting expects the change to last.
     let is_moved = history.settings[end.checked_sub(2 * DAY_HOURS + 1)?] != history.settings[end - 1];
     let days = if is_moved { 1 } else { 2 };
-    // A weekend says nothing of the working days before it.
-    let weekday = (placement.demand.hours[end - 1] - Time::TYPED_WEEK.hour()).rem_euclid(WEEK_HOURS as i64)
-        as usize
-        / DAY_HOURS;
-    let latest = [0, weekday.saturating_sub(4)].into_iter().find_map(|back| {
-        let (has_risen, until) = (last_days(offered, back..back + days)?, end - back * DAY_HOURS);
-        Some((has_risen, (sides(has_risen)[1], like(until - days * DAY_HOURS..until))))
-    });
+    let reading = |has_risen, hours| (has_risen, (sides(has_risen)[1], like(hours)));
+    // A weekend says nothing of the working days around it.
+    let working_days = || {
+        let since_monday = placement.demand.hours[end - 1] + 1 - Time::TYPED_WEEK.hour();
+        let (spare, today) = (since_monday.rem_euclid(24) as usize, since_monday.div_euclid(24));
+        let working = || (0..7).filter(move |&back| (today - 1 - back as i64).rem_euclid(7) < 5);
+        let has_risen = last_days(&offered[..offered.len().checked_sub(spare)?], working().take(days))?;
+        let until = end - spare - working().next()? * DAY_HOURS;
+        Some(reading(has_risen, until - DAY_HOURS..until))
+    };
+    let latest = last_days(offered, 0..days).map(|has_risen| reading(has_risen, end - days * DAY_HOURS..end));
+    let latest = latest.or_else(working_days);
     let Some(has_risen) = last_week(offered) else {
         let (has_risen, reading) = latest?;
         let stand_ins = StandIns { pairs: like(evidence.clone()), otherwise: vec![reading] };
@@ -65,7 +68,7 @@ fn last_week(offered: &[f64]) -> Option<bool> {
 }
 
 /// Whether each of these days, counted back from the last, is above, or each below, its weekday in the weeks before.
-fn last_days(offered: &[f64], mut back: Range<usize>) -> Option<bool> {
+fn last_days(offered: &[f64], mut back: impl Iterator<Item = usize>) -> Option<bool> {
     // A day's busy hours stand for it, since its few highest may be spikes.
     let busy = |day: &[f64]| quantile(day.iter().copied(), 0.75);
     let days: Vec<f64> = offered.rchunks_exact(DAY_HOURS).filter_map(busy).collect();

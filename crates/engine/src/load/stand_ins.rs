@@ -47,6 +47,11 @@ pub fn whole_weeks(hours: &[i64], evidence: &Range<usize>) -> Vec<(usize, usize)
     spare.map(|at| (at, first + (at + day - first % day) % day + day * (at % 7))).collect()
 }
 
+/// What whole weeks would add to the sum of some levels.
+pub fn drift(levels: &[u32], pairs: &[(usize, usize)]) -> i64 {
+    pairs.iter().map(|&(at, from)| i64::from(levels[from]) - i64::from(levels[at])).sum()
+}
+
 /// Moves a side's levels to those of whole weeks, if that widens it by more than `share`.
 pub fn balance(
     by_region: &[Vec<u32>],
@@ -55,10 +60,8 @@ pub fn balance(
     share: f64,
 ) -> Option<Vec<Vec<u32>>> {
     let total = by_region.iter().flatten().map(|&level| f64::from(level)).sum::<f64>();
-    let moves = by_region
-        .iter()
-        .flat_map(|levels| pairs.iter().map(|&(at, from)| f64::from(levels[from]) - f64::from(levels[at])));
-    let widening = moves.sum::<f64>() * if side == Side::Most { 1.0 } else { -1.0 };
+    let moves = by_region.iter().map(|levels| drift(levels, pairs)).sum::<i64>() as f64;
+    let widening = if side == Side::Most { moves } else { -moves };
     let reading = StandIns { pairs: Vec::new(), otherwise: vec![(side, pairs.to_vec())] };
     let mut balanced = (widening > share * total).then(|| by_region.to_vec())?;
     balanced.iter_mut().for_each(|levels| reading.fill(levels, side));

@@ -79,6 +79,26 @@ fn days_left_over_from_whole_weeks_do_not_decide_the_mode() {
 fn a_weekend_does_not_hide_a_launch_just_before_it() {
     let launch = [(24, 10_000, 800.0), (2, 10_000, 9_500.0), (2, 10_000, 800.0)];
     assert!(compared(&alone(lived("manual", &launch))).change.is_empty());
+    let on_a_friday = [(25, 10_000, 800.0), (1, 10_000, 9_500.0), (2, 10_000, 800.0), (1, 10_000, 9_500.0)];
+    assert!(compared(&alone(lived("manual", &on_a_friday))).change.is_empty());
+}
+
+#[test]
+fn a_saving_must_hold_on_whole_weeks_however_near_the_bill_is() {
+    // Five weekends make autoscale average 65 units. In whole weeks it is 68.1, which is $597 against $584.
+    let mut month = [(2, 10_000, 2_100.0), (5, 10_000, 8_700.0)].repeat(4);
+    month.push((2, 10_000, 2_100.0));
+    let from_saturday = with(lived("manual", &month), json!({ "workload": { "start": "2026-05-30" } }));
+    assert!(compared(&alone(from_saturday)).change.is_empty());
+}
+
+#[test]
+fn a_script_that_has_run_for_three_days_may_go_on() {
+    let mut resource = lived("manual", &[(30, 10_000, 700.0)]);
+    let change = |(hour, rus): (i64, u32)| json!({ "from": Time(Time::parse(START).unwrap().0 + 3_600 * hour), "mode": "manual", "rus": rus });
+    let nights = (27..30).flat_map(|day| [(24 * day, 1_000), (24 * day + 12, 10_000)]);
+    resource["existing"]["history"] = [(0, 10_000)].into_iter().chain(nights).map(change).collect();
+    assert_matches(alone(resource).evaluate(), json!({ "monthlyRange": [55.0 * 5.84, 584] }));
 }
 
 #[test]
