@@ -169,7 +169,7 @@ fn data(account: &PricedAccount, at: usize, report: &ResourceReport) -> Vec<Topi
         (changed > 0, Topic::SettingChanged { hours: changed }),
         (demand.clipping.is_estimated, Topic::RestoredDemand(clipped)),
         (replay.is_unbalanced, Topic::PartWeek),
-        (report.mode == Mode::Manual && bounds.is_setting_coarse, Topic::Lacks(Lack::HourlyPeaks)),
+        (report.mode == Mode::Manual && bounds.may_hide_script, Topic::Lacks(Lack::HourlySetting)),
         (
             report.mode == Mode::Autoscale
                 && replay.caveat == Certainty::AtMost

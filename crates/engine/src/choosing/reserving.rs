@@ -55,7 +55,7 @@ pub fn caution(
         };
         let (cause, replay) = match &choice.doubt {
             _ if is_short_in_azure(account, decision, at) => (Cause::Throttled, idle()),
-            _ if model.bounds.is_setting_coarse => (Cause::Lacks(Lack::HourlyPeaks), idle()),
+            _ if model.bounds.may_hide_script => (Cause::Lacks(Lack::HourlySetting), idle()),
             Some(doubt)
                 if !model.bounds.is_brief()
                     && can_be_exported(model, doubt.lacks)

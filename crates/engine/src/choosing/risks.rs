@@ -5,7 +5,6 @@ use super::search::Search;
 use crate::load::{AdviceOptions, Replay, Trial};
 use crate::prelude::*;
 use crate::pricing::PricedAccount;
-use crate::scenario::Measure;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -44,11 +43,10 @@ pub fn of(account: &PricedAccount, at: usize, advised: &Replay, options: AdviceO
     {
         risks.push(Risk::EstimatedDemand);
     }
-    let is_assumed = resource.trace().is_some_and(|trace| trace.exported && trace.measure == Measure::Peak)
-        && live.setting.mode == Mode::Manual
-        && (model.demand().observed.billed.is_empty() && resource.history().is_empty()
-            || model.bounds.is_setting_coarse);
-    risks.extend((is_change && is_assumed).then_some(Risk::AssumedSetting));
+    risks.extend(
+        (is_change && live.setting.mode == Mode::Manual && model.bounds.may_hide_script)
+            .then_some(Risk::AssumedSetting),
+    );
     if model.demand().has_peaks()
         && to.schedule.is_none()
         && !to.own_budgets

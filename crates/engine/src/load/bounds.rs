@@ -49,6 +49,8 @@ pub enum Lack {
     Week,
     /// The setting has been moved without a schedule, and may be again.
     SteadySetting,
+    /// No file shows a manual setting hour by hour.
+    HourlySetting,
     /// The latest days' load is unlike that before them.
     SteadyLoad,
     /// Peaks or billed levels cover more than an hour each.
@@ -92,8 +94,8 @@ pub struct Bounds {
     /// Stand-ins for the hours by which an export runs over whole weeks.
     pub whole_weeks: Vec<(usize, usize)>,
     pub rescaling: Option<Rescaling>,
-    /// Whether billed levels of several hours each hide how a manual setting moved within them.
-    pub is_setting_coarse: bool,
+    /// Whether no file shows a manual setting hour by hour, so that a script may have lowered it unseen.
+    pub may_hide_script: bool,
     /// The headroom that rounded percentages call for.
     pub rounding: f64,
     /// Whether some hours of the month are priced from others.
@@ -145,8 +147,14 @@ impl Bounds {
         let has_data = resource.exists() && resource.pattern().is_none() && (0..evidence.end).any(is_known);
         note(Lack::Week, has_data && evidence_hours < WEEK_HOURS);
         let is_exported = resource.trace().is_some_and(|trace| trace.exported);
-        let is_setting_coarse = evidence.clone().any(|at| history.settings[at].mode == Mode::Manual)
+        let is_manual = resource.live_setting().mode == Mode::Manual;
+        let is_setting_coarse = (is_manual
+            || evidence.clone().any(|at| history.settings[at].mode == Mode::Manual))
             && resource.observed.iter().any(|it| it.metric == Metric::BilledRus && it.step_seconds > 3_600);
+        let is_setting_unseen = resource.imported_as.is_some()
+            && demand.measure == Measure::Peak
+            && demand.observed.billed.is_empty()
+            && resource.history().is_empty();
         let rescaling = Rescaling::of(resource, history, &demand.hours, &evidence, is_setting_coarse, || {
             history.needs(placement)
         });
@@ -179,7 +187,7 @@ impl Bounds {
                 Vec::new()
             },
             rescaling,
-            is_setting_coarse,
+            may_hide_script: is_setting_coarse || is_manual && is_setting_unseen,
             rounding: if is_exported && demand.measure == Measure::Peak {
                 evidence::rounding(placement, history, &evidence)
             } else {

@@ -131,7 +131,7 @@ impl Replay {
     pub fn of(model: &Model, trial: Trial) -> Replay {
         let Some(rescaling) = model.rescaling(&trial) else {
             let may_dip =
-                model.bounds.is_setting_coarse && trial.setting.mode == Mode::Manual && model.is_live(&trial);
+                model.bounds.may_hide_script && trial.setting.mode == Mode::Manual && model.is_live(&trial);
             let plain = Replay::plain(model, trial);
             return Replay { caveat: plain.caveat.and(Certainty::AtMost.when(may_dip)), ..plain };
         };

@@ -135,6 +135,6 @@ fn caveat(account: &PricedAccount, at: usize) -> Certainty {
         || history.settings[0].mode == Mode::Serverless && model.hours_without_means() > 0;
     let has_spikes = demand.measure == Measure::Peak && history.life.clone().any(is_calculated);
     Certainty::AtMost
-        .when(has_spikes || model.bounds.is_setting_coarse)
+        .when(has_spikes || model.bounds.may_hide_script)
         .and(Certainty::Estimate.when(is_estimate))
 }

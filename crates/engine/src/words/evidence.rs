@@ -62,6 +62,10 @@ pub fn lack(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
             "lack.was-higher",
             "The setting was higher for a while, for load that today's would throttle if it came back."
         ),
+        Lack::HourlySetting => sentence!(
+            "lack.setting",
+            "No file shows its RU/s hour by hour, and a script may lower them for part of the day."
+        ),
         Lack::SteadyLoad => sentence!(
             "lack.shift",
             "The load of the latest days is far from that of the weeks before, and may or may not stay there."
@@ -126,6 +130,7 @@ pub fn remedy(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
         Lack::ThrottledCounts => {
             sentence!("get.counts", "Export the requests by the hour, split by status code.")
         }
+        Lack::HourlySetting => sentence!("get.setting", "Export Provisioned Throughput (Max) by the hour."),
         Lack::HourlyPeaks => sentence!("get.hourly", "Export again with an interval of one hour."),
         Lack::Hours => sentence!("get.hours", "Export those hours again, with Total Request Units."),
         Lack::Minimum if account.models[at].constraints.reported_minimum.is_some() => {

@@ -116,6 +116,19 @@ fn a_days_highest_setting_may_hide_a_script() {
 }
 
 #[test]
+fn percentages_alone_may_hide_a_script_too() {
+    let imported = alone(with(
+        container("manual", 10_000, exported_week(&[9_000.0])),
+        json!({ "importedAs": "db/orders" }),
+    ));
+    assert_matches(imported.evaluate(), json!({ "monthly": { "total": 584 }, "certainty": "atMost" }));
+    assert_says(
+        imported.size_reservation(Default::default()).unwrap().caution,
+        "Export Provisioned Throughput",
+    );
+}
+
+#[test]
 fn a_change_must_pay_before_and_after_a_lasting_shift_in_the_load() {
     // Autoscale would have saved on the first three weeks, and costs 80 × 8.76 since.
     let grown = alone(lived("manual", &[(22, 3_000, 2_000.0), (8, 10_000, 8_000.0)]));
