@@ -56,6 +56,9 @@ pub fn caution(
         let (cause, replay) = match &choice.doubt {
             _ if is_short_in_azure(account, decision, at) => (Cause::Throttled, idle()),
             _ if model.bounds.may_hide_script => (Cause::Lacks(Lack::HourlySetting), idle()),
+            _ if model.rescaling(&ledger.replays[at].trial).is_some_and(|moves| moves.shown.is_some()) => {
+                (Cause::Lacks(Lack::SteadySetting), idle())
+            }
             Some(doubt)
                 if !model.bounds.is_brief()
                     && can_be_exported(model, doubt.lacks)

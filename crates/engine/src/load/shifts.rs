@@ -68,14 +68,21 @@ fn last_week(offered: &[f64]) -> Option<bool> {
 }
 
 /// Whether each of these days, counted back from the last, is above, or each below, its weekday in the weeks before.
-fn last_days(offered: &[f64], mut back: impl Iterator<Item = usize>) -> Option<bool> {
-    // A day's busy hours stand for it, since its few highest may be spikes.
-    let busy = |day: &[f64]| quantile(day.iter().copied(), 0.75);
-    let days: Vec<f64> = offered.rchunks_exact(DAY_HOURS).filter_map(busy).collect();
-    let moved = |day: usize| {
-        has_risen(quantile(days.iter().copied().skip(day + 7).step_by(7), 0.5)?, *days.get(day)?, DAY_RATIO)
-    };
-    moved(back.next()?).filter(|&way| back.all(|day| moved(day) == Some(way)))
+fn last_days(offered: &[f64], back: impl Iterator<Item = usize> + Clone) -> Option<bool> {
+    // A day's busy hours stand for it, or else its quiet ones. Its few highest may be spikes.
+    [0.75, 0.25].into_iter().find_map(|share| {
+        let level = |day: &[f64]| quantile(day.iter().copied(), share);
+        let days: Vec<f64> = offered.rchunks_exact(DAY_HOURS).filter_map(level).collect();
+        let moved = |day: usize| {
+            has_risen(
+                quantile(days.iter().copied().skip(day + 7).step_by(7), 0.5)?,
+                *days.get(day)?,
+                DAY_RATIO,
+            )
+        };
+        let mut back = back.clone();
+        moved(back.next()?).filter(|&way| back.all(|day| moved(day) == Some(way)))
+    })
 }
 
 /// `None` if neither hour's load is `ratio` times the other.

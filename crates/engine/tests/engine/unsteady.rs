@@ -55,7 +55,10 @@ fn one_quiet_weekend_at_a_lower_setting_may_be_a_schedule() {
     let [least, most] = once.evaluate().monthly_range.unwrap().map(usd);
     assert!((least / (520.0 / 7.0 * 5.84) - 1.0).abs() < 0.01 && most == 584.0, "{least} to {most}");
     assert!(compared(&once).change.is_empty());
-    assert_matches(once.size_reservation(Default::default()).unwrap(), json!({ "rus": 1_000 }));
+    assert_matches(
+        once.size_reservation(Default::default()).unwrap(),
+        json!({ "rus": 1_000, "verdict": "wait" }),
+    );
 }
 
 #[test]
@@ -73,6 +76,16 @@ fn days_left_over_from_whole_weeks_do_not_decide_the_mode() {
         "{least} to {most}"
     );
     assert_matches(compared(&one_weekend).rows, json!([{ "advised": { "mode": "autoscale" } }]));
+}
+
+#[test]
+fn a_new_night_job_is_a_shift_although_the_peak_is_the_same() {
+    // With it autoscale averages 77 units, which is $675 against $584.
+    let day = |night: f64| [[night; 12], [8_400.0; 12]].concat();
+    let peaks = [day(1_500.0).repeat(26), day(7_000.0).repeat(4)].concat();
+    let resource =
+        with(lived("manual", &[(30, 10_000, 0.0)]), json!({ "workload": { "series": [{ "rus": peaks }] } }));
+    assert!(compared(&alone(resource)).change.is_empty());
 }
 
 #[test]
