@@ -86,7 +86,7 @@ impl Flaws {
         self.lacks(kind) || self.cut_off.as_ref().is_some_and(|(_, kinds)| kinds.contains(&kind))
     }
 
-    fn leave_a_trace(&self, account: &Account) -> bool {
+    pub(crate) fn leave_a_trace(&self, account: &Account) -> bool {
         use Kind::*;
         let any = |test: &dyn Fn(&crate::Resource) -> bool| account.resources.iter().any(test);
         let lacks_past_settings = self.lacks_series_of(Provisioned) || self.lacks_series_of(AutoscaleMax);

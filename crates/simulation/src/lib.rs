@@ -22,6 +22,7 @@ mod month;
 mod prices;
 mod resource;
 mod serve;
+mod turn;
 
 pub use account::{Account, Api, Region};
 pub use best::best_change;
@@ -33,6 +34,7 @@ pub use flaws::Flaws;
 pub use month::{Month, as_it_was};
 pub use prices::{LOCATIONS, Location};
 pub use resource::{Mode, Partition, Resource, Setting};
+pub use turn::Turn;
 
 pub const DAY: usize = 24;
 pub const WEEK: usize = 7 * DAY;

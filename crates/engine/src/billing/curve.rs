@@ -37,8 +37,8 @@ pub fn curve(account: &PricedAccount, resource: usize, region: usize) -> Option<
         let mut levels: Vec<f64> = levels.iter().copied().map(f64::from).collect();
         model
             .bounds
-            .stand_ins
-            .pairs
+            .readings
+            .whole
             .iter()
             .filter(|_| setting.mode == Mode::Autoscale)
             .for_each(|&(at, _)| levels[at] = f64::NAN);

@@ -15,11 +15,11 @@ pub fn explain_hour(account: &PricedAccount, resource: usize, hour: usize) -> Re
     let (replay, side, demand, mut working) =
         (&ledger.replays[resource], ledger.shown(), model.demand(), Vec::new());
     let (mode, levels) = (replay.trial.setting.mode, replay.levels(side));
-    let stand_in = model.bounds.stand_ins.pairs.iter().find(|pair| pair.0 == hour && mode != Mode::Manual);
+    let stand_in = levels.stand_ins.iter().find(|pair| pair.0 == hour);
     let shown = stand_in.map_or(hour, |pair| pair.1);
     if stand_in.is_some() {
         let text = say!(
-            "This hour shows nothing of today's load, so it is priced like the same hour on {}",
+            "This hour does not stand for the month ahead, so it is priced like the same hour on {}",
             Time::of_hour(demand.hours[shown])
         );
         working.push(text.by(Rule::Evidence));

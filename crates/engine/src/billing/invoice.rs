@@ -137,9 +137,9 @@ _ if replay.is_observed => say!("The levels that Azure billed at this setting, w
                 )
                 .by(Rule::BillHourlyPeak),
             });
-        let stand_ins = account.models[resource].bounds.stand_ins.pairs.len();
-        if stand_ins > 0 && mode == Mode::Autoscale {
-            working.push(say!("Of those hours, {} have no evidence of today's load, and are priced like the same hour of a day that has", stand_ins).by(Rule::Evidence));
+        let stand_ins = replay.levels(side).stand_ins.len();
+        if stand_ins > 0 {
+            working.push(say!("Of those hours, {} do not stand for the month ahead, and are priced like the same hour of a day that does", stand_ins).by(Rule::Evidence));
         }
         let free = ledger.free_hours(side, resource, region).iter().copied().sum();
         let (units, cost) = meter_working(account, mode, region, billed, free, "RU/s-hours", &mut working);

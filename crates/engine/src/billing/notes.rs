@@ -163,12 +163,12 @@ fn data(account: &PricedAccount, at: usize, report: &ResourceReport) -> Vec<Topi
             Topic::DataEnds { until: Time::of_hour(hours[hours.len() - 1 - silence] + 1), hours: silence },
         ),
         (
-            bounds.evidence.len() < hours.len() && !bounds.stand_ins.pairs.is_empty(),
+            bounds.evidence.len() < hours.len() && !bounds.readings.whole.is_empty(),
             Topic::EvidenceSince { from: Time::of_hour(hours[first]), hours: bounds.evidence_hours },
         ),
         (changed > 0, Topic::SettingChanged { hours: changed }),
         (demand.clipping.is_estimated, Topic::RestoredDemand(clipped)),
-        (replay.is_unbalanced, Topic::PartWeek),
+        (replay.is_part_week, Topic::PartWeek),
         (report.mode == Mode::Manual && bounds.may_hide_script, Topic::Lacks(Lack::HourlySetting)),
         (
             report.mode == Mode::Autoscale

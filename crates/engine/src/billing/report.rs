@@ -114,7 +114,7 @@ pub fn evaluate(account: &PricedAccount) -> Report {
     let (ledger, hours, held) = (account.ledger(), account.hours(), &account.held);
     let side = ledger.shown();
     let sides = ledger.on_both_sides(|side| account.monthly(ledger, side));
-    let (monthly, prorated) = (sides[side as usize], |monthly| bill::prorated(monthly, hours));
+    let (monthly, prorated) = (account.monthly(ledger, side), |monthly| bill::prorated(monthly, hours));
     let reservation = held.hourly.mul_div(hours as u128, 1);
     let cost = Cost::new(
         ledger.pay_as_you_go(side, held.rus),

@@ -93,8 +93,7 @@ pub fn best(
     let candidate = |mode| {
         let search = Search { account, resource: at, mode, dynamic: today.trial.dynamic, options };
         let replay = best_in_mode(search, today).filter(|replay| allowed(&replay.trial))?;
-        let sure =
-            Side::BOTH.map(|side| cost[side as usize] - saving::unsure(account, at, today, &replay, side));
+        let sure = Side::BOTH.map(|side| cost[side as usize] - saving::unsure(ledger, today, &replay, side));
         Some((sure_saving(sure, ledger.net_monthly_if(at, &replay)?), replay))
     };
     // On a tie the last wins, which is the mode that it has.

@@ -131,7 +131,7 @@ impl Decision {
         self.dynamic_scaling_saving = cost(today) - before;
         for choice in self.choices.iter_mut().filter(|choice| choice.action == Action::Change) {
             let [least, most] =
-                Side::BOTH.map(|side| saving::own(account, &ledger, &self.ledger, side, choice.resource));
+                Side::BOTH.map(|side| saving::own(&ledger, &self.ledger, side, choice.resource));
             choice.saving = least.min(most);
         }
         self.choices.sort_by_key(|choice| (choice.action != Action::Change, -choice.saving));

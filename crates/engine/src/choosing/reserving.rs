@@ -7,6 +7,7 @@ use super::candidates::is_throttled;
 use crate::load::{Lack, Model, Side, Trial};
 use crate::prelude::*;
 use crate::pricing::{Ledger, Needs, PricedAccount};
+use crate::scenario::Resource;
 use crate::sizing::{self, Commitment, Offer};
 
 /// Doubtful resources hold back a reservation only if more than this share of its saving rests on them.
@@ -43,6 +44,11 @@ pub fn caution(
     if ledger.is_serverless() {
         return None;
     }
+    // Only the floor of containers that nobody has described would use it.
+    let is_blank = |it: &Resource| it.mode == Mode::Autoscale && it.workload.is_none() && !it.exists();
+    if account.scenario.resources.iter().all(is_blank) {
+        return Some(Caution { resource: 0, cause: Cause::Lacks(Lack::Peaks) });
+    }
     let (mut worst, mut first) = (ledger.clone(), None);
     for choice in &decision.choices {
         let (at, model) = (choice.resource, &account.models[choice.resource]);
@@ -56,9 +62,6 @@ pub fn caution(
         let (cause, replay) = match &choice.doubt {
             _ if is_short_in_azure(account, decision, at) => (Cause::Throttled, idle()),
             _ if model.bounds.may_hide_script => (Cause::Lacks(Lack::HourlySetting), idle()),
-            _ if model.rescaling(&ledger.replays[at].trial).is_some_and(|moves| moves.shown.is_some()) => {
-                (Cause::Lacks(Lack::SteadySetting), idle())
-            }
             Some(doubt)
                 if !model.bounds.is_brief()
                     && can_be_exported(model, doubt.lacks)

@@ -15,36 +15,13 @@ pub fn monthly(account: &PricedAccount, ledger: &Ledger, held: Rus) -> Option<[M
     Some([least?, most?])
 }
 
-/// The part of a month's saving on one side that cannot be counted on.
-pub fn unsure(account: &PricedAccount, at: usize, before: &Replay, after: &Replay, side: Side) -> Money {
-    let ledger = account.ledger();
-    if before.trial == after.trial {
-        return Money::ZERO;
-    }
-    let drift = |replay: &Replay| {
-        let cost = |(region, &drift): (usize, &i64)| {
-            let cost = ledger.tariff.cost(replay.trial.setting.mode, region, Rus(drift.unsigned_abs()));
-            if drift < 0 { -cost } else { cost }
-        };
-        bill::monthly(
-            replay.drift(&account.models[at], side).iter().enumerate().map(cost).sum(),
-            ledger.hours,
-        )
-    };
-    let in_whole_weeks = drift(after) - drift(before);
-    let is_material =
-        |_: &Money| account.monthly_of(at, before).is_some_and(|cost| in_whole_weeks > cost.mul_div(1, 100));
-    between_the_sides(ledger, before, after, side)
-        + Some(in_whole_weeks).filter(|&it| it > Money::ZERO).filter(is_material).unwrap_or_default()
-}
-
 /// The part of a month's saving on one side that a load between the two sides would not give.
 ///
 /// From autoscale to autoscale, an hour saves nothing if its load is even and just at the old floor. That cannot be
 /// ruled out in an hour whose level is open.
-fn between_the_sides(ledger: &Ledger, before: &Replay, after: &Replay, side: Side) -> Money {
+pub fn unsure(ledger: &Ledger, before: &Replay, after: &Replay, side: Side) -> Money {
     let is_open = match (before.trial.setting.mode, after.trial.setting.mode) {
-        _ if before.has_one_bill() => false,
+        _ if before.has_one_bill() || before.trial == after.trial => false,
         (Mode::Manual, _) => return manual_gap(ledger, before, after, side),
         modes => modes == (Mode::Autoscale, Mode::Autoscale),
     };
@@ -70,19 +47,19 @@ fn manual_gap(ledger: &Ledger, before: &Replay, after: &Replay, side: Side) -> M
 }
 
 /// What a resource's own throughput is sure to fall by in a month, on one side.
-pub fn own(account: &PricedAccount, before: &Ledger, after: &Ledger, side: Side, at: usize) -> Money {
+pub fn own(before: &Ledger, after: &Ledger, side: Side, at: usize) -> Money {
     let costs = before.resource_cost(side, at).zip(after.resource_cost(side, at));
     let saving =
         costs.map(|(now, then)| bill::monthly(now, before.hours) - bill::monthly(then, before.hours));
-    saving.unwrap_or_default() - unsure(account, at, &before.replays[at], &after.replays[at], side)
+    saving.unwrap_or_default() - unsure(before, &before.replays[at], &after.replays[at], side)
 }
 
 /// What a resource saves more at its most than at its least.
-fn lean(account: &PricedAccount, before: &Ledger, after: &Ledger, at: usize) -> Money {
+fn lean(before: &Ledger, after: &Ledger, at: usize) -> Money {
     if before.replays[at].has_one_bill() && after.replays[at].has_one_bill() {
         return Money::ZERO;
     }
-    own(account, before, after, Side::Most, at) - own(account, before, after, Side::Least, at)
+    own(before, after, Side::Most, at) - own(before, after, Side::Least, at)
 }
 
 /// Takes each resource on the side where going from one ledger to another saves least.
@@ -95,8 +72,7 @@ pub struct WorstCase<'a> {
 
 impl<'a> WorstCase<'a> {
     pub fn of(account: &'a PricedAccount, held: Rus, before: &'a Ledger, after: &Ledger) -> WorstCase<'a> {
-        let at_most =
-            (0..account.models.len()).map(|at| lean(account, before, after, at) < Money::ZERO).collect();
+        let at_most = (0..account.models.len()).map(|at| lean(before, after, at) < Money::ZERO).collect();
         WorstCase { account, held, before, at_most }
     }
 
@@ -115,8 +91,7 @@ impl<'a> WorstCase<'a> {
         });
         let unsure = |(at, &at_most): (usize, &bool)| {
             unsure(
-                self.account,
-                at,
+                self.before,
                 &self.before.replays[at],
                 &ledger.replays[at],
                 Side::BOTH[usize::from(at_most)],

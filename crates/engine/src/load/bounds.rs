@@ -2,25 +2,34 @@
 
 use core::ops::Range;
 
+use super::readings::Readings;
 use super::rescaling::Rescaling;
-use super::stand_ins::StandIns;
-use super::{History, Placement, Timeline, evidence, overlap, shifts, stand_ins};
+use super::shifts::Shift;
+use super::stand_ins::Likeness;
+use super::unexplained::Unexplained;
+use super::{History, Placement, Timeline, evidence, overlap, stand_ins};
 use crate::prelude::*;
-use crate::scenario::{Account, MAX_RUS, Measure, Metric, Resource};
+use crate::scenario::{Account, Measure, Metric, Resource};
 
 /// Less than a week can miss the weekly peak, or the weekend's lull.
 pub const WEEK_HOURS: usize = 168;
 pub const DAY_HOURS: usize = 24;
 
-/// One end of what the data allows.
+/// One end of what the data allows, or for an account each resource's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Least,
     Most,
+    /// The end that each resource is expected at.
+    Expected,
 }
 
 impl Side {
     pub const BOTH: [Side; 2] = [Side::Least, Side::Most];
+
+    pub fn other(self) -> Side {
+        if self == Side::Most { Side::Least } else { Side::Most }
+    }
 }
 
 /// Evidence that is missing, the most serious first.
@@ -90,9 +99,8 @@ pub struct Bounds {
     pub evidence: Range<usize>,
     /// How many of those have a sample or, on autoscale, a billed level.
     pub evidence_hours: usize,
-    pub stand_ins: StandIns,
-    /// Stand-ins for the hours by which an export runs over whole weeks.
-    pub whole_weeks: Vec<(usize, usize)>,
+    pub readings: Readings,
+    pub shift: Option<Shift>,
     pub rescaling: Option<Rescaling>,
     /// Whether no file shows a manual setting hour by hour, so that a script may have lowered it unseen.
     pub may_hide_script: bool,
@@ -155,37 +163,36 @@ impl Bounds {
             && demand.measure == Measure::Peak
             && demand.observed.billed.is_empty()
             && resource.history().is_empty();
-        let rescaling = Rescaling::of(resource, history, &demand.hours, &evidence, is_setting_coarse, || {
-            history.needs(placement)
-        });
-        let has_every_hour = is_exported && placement.gap_hours == 0;
-        let shift = has_every_hour.then(|| shifts::find(placement, history, &evidence, &is_known)).flatten();
-        let is_rising = shift.as_ref().is_some_and(|shift| shift.has_risen);
+        let rescaling = Rescaling::of(resource, placement, history, &evidence, is_setting_coarse);
+        let mut shift = is_exported.then(|| Shift::of(placement, history, &evidence, &is_known)).flatten();
+        let next_need = shift.as_ref().map_or(Load(0), |shift| shift.next_need);
         note(Lack::SteadySetting, rescaling.is_some());
         note(Lack::SteadyLoad, shift.is_some());
         note(Lack::HourlyPeaks, demand.at_most.contains(&true) || has_coarse_levels);
         note(Lack::Breakdown, spread.busiest_partition_only || spread.busiest_region_only);
-        note(Lack::Hours, placement.gap_hours > 0);
+        note(Lack::Hours, placement.gap_hours() > 0);
 
-        let is_a_most = lacks.iter().any(|lack| matches!(lack, Lack::HourlyPeaks | Lack::Breakdown))
-            || shift.as_ref().is_some_and(|shift| shift.shown == Side::Most);
+        let is_a_most = lacks.iter().any(|lack| matches!(lack, Lack::HourlyPeaks | Lack::Breakdown));
         let stays_a_most = !hides_load || has_coarse_levels && demand.streams.is_empty();
         // A few days may be the quiet ones, so the hours before them count towards the most.
         let follows_more = evidence_hours < WEEK_HOURS && demand.sampled[..evidence.start].contains(&true);
-        let stand_ins = shift.map(|shift| shift.stand_ins).unwrap_or_else(|| StandIns {
-            pairs: stand_ins::choose(&demand.hours, &evidence, is_known),
-            otherwise: Vec::from_iter(follows_more.then(|| (Side::Most, Vec::new()))),
-        });
+        let mut parts = shift.as_mut().map(|shift| core::mem::take(&mut shift.readings)).unwrap_or_default();
+        parts.extend(follows_more.then(|| (Side::Most, Vec::new())));
+        let readings = Readings {
+            hours: demand.hours.clone(),
+            whole: stand_ins::choose(&demand.hours, &evidence, &Likeness::ANY, is_known),
+            parts,
+            whole_weeks: if is_exported && evidence.len() >= WEEK_HOURS {
+                stand_ins::whole_weeks(&demand.hours)
+            } else {
+                Vec::new()
+            },
+        };
         // An hour that no resource has a sample for is not in the timeline.
         let has_holes =
             is_exported && demand.hours[evidence.clone()].windows(2).any(|pair| pair[1] > pair[0] + 1);
         Bounds {
-            is_sample: has_holes || is_exported && evidence_hours < WEEK_HOURS || !stand_ins.pairs.is_empty(),
-            whole_weeks: if is_exported {
-                stand_ins::whole_weeks(&demand.hours, &evidence)
-            } else {
-                Vec::new()
-            },
+            is_sample: has_holes || is_exported && evidence_hours < WEEK_HOURS || !readings.whole.is_empty(),
             rescaling,
             may_hide_script: is_setting_coarse || is_manual && is_setting_unseen,
             rounding: if is_exported && demand.measure == Measure::Peak {
@@ -202,13 +209,15 @@ impl Bounds {
                     .all(|it| it.from.is_none_or(|from| timeline.position(from.hour()) < evidence.end)),
             unseen_need: if hides_load || demand.clipping.is_uncounted {
                 Load(u64::MAX)
-            } else if is_rising {
-                MAX_RUS.into()
             } else {
-                unexplained.need.max(evidence::earlier_need(resource, placement, history, &evidence))
+                unexplained
+                    .need
+                    .max(next_need)
+                    .max(evidence::earlier_need(resource, placement, history, &evidence))
             },
             unexplained: unexplained.levels,
-            stand_ins,
+            readings,
+            shift,
             evidence,
             evidence_hours,
             lacks,
@@ -247,46 +256,4 @@ fn absent_series(placement: &Placement, history: &History) -> Option<Lack> {
         }
     }
     found
-}
-
-#[derive(Default)]
-struct Unexplained {
-    levels: Vec<Vec<u32>>,
-    /// The setting that would serve it, were it all on the busiest partition.
-    need: Load,
-}
-
-impl Unexplained {
-    fn of(placement: &Placement, history: &History) -> Unexplained {
-        let (observed, mut found) = (&placement.demand.observed, Unexplained::default());
-        if observed.billed.is_empty()
-            || history.settings.iter().all(|setting| setting.mode != Mode::Autoscale)
-        {
-            return found;
-        }
-        let calculated = history.calculated(placement, Side::Most);
-        for (region, levels) in calculated.iter().enumerate() {
-            for at in
-                (0..levels.len()).filter(|&at| history.settings[at].mode == Mode::Autoscale && levels[at] > 0)
-            {
-                let billed = observed.billed[region][at].least;
-                if billed <= levels[at] {
-                    continue;
-                }
-                found.levels.resize(calculated.len(), Vec::new());
-                found.levels[region].resize(levels.len(), 0);
-                found.levels[region][at] = billed - levels[at];
-                // Rounded percentages, and a level that lags by an hour, are no sign of hidden load.
-                let nearby =
-                    levels[at.saturating_sub(1)..levels.len().min(at + 2)].iter().copied().fold(0, u32::max);
-                let excess = u64::from(billed.saturating_sub(nearby));
-                if excess > 100 + history.settings[at].rus.0 / 100 {
-                    let partitions = if history.dynamic.contains(&at) { history.partitions[at] } else { 1 };
-                    found.need =
-                        found.need.max(Rus(u64::from(nearby) + excess * u64::from(partitions)).into());
-                }
-            }
-        }
-        found
-    }
 }

@@ -1,11 +1,12 @@
 //! What was in force in each hour of the data, and what the load then should have billed.
 
+use core::cell::OnceCell;
 use core::ops::Range;
 
 use ruscope_rules::serverless;
 
-use super::scaling::{self, Layout, Reading, Scaled};
-use super::{Placement, Side, Timeline};
+use super::scaling::{self, Layout, Reading, Scaled, Span};
+use super::{Epoch, Placement, Side, Timeline};
 use crate::prelude::*;
 use crate::scenario::{Resource, SettingChange};
 
@@ -20,6 +21,7 @@ pub struct History {
     /// Whether the latest billed levels are those of dynamic scaling, if they tell.
     pub shown_dynamic: Option<bool>,
     layout: Layout,
+    needs: OnceCell<Vec<Load>>,
 }
 
 impl History {
@@ -35,14 +37,15 @@ impl History {
         let epochs = placement.epochs_as_they_were(partitions);
         let mut counts = vec![partitions; hours];
         epochs.iter().for_each(|epoch| counts[epoch.hours.clone()].fill(epoch.partitions()));
-        let lanes = epochs.iter().map(|epoch| placement.working_lanes(epoch, 1.0, true)).collect::<Vec<_>>();
+
         let mut history = History {
             settings: settings(resource, timeline),
             partitions: counts,
             dynamic: if dynamic { 0..hours } else { 0..0 },
             life: timeline.during(existing.and_then(|it| it.from), existing.and_then(|it| it.until)),
             shown_dynamic: None,
-            layout: epochs.into_iter().zip(lanes).collect(),
+            layout: with_lanes(placement, epochs),
+            needs: OnceCell::new(),
         };
         match existing.and_then(|it| it.dynamic_scaling_from).filter(|_| dynamic) {
             Some(from) => history.dynamic = timeline.during(Some(from), None),
@@ -56,9 +59,16 @@ impl History {
     }
 
     /// For each hour, the setting that its busiest partition needed on the partitions of the time.
-    pub fn needs(&self, placement: &Placement) -> Vec<Load> {
-        let all = scaling::spans(self.settings.iter().map(|_| Rus(0)));
-        Scaled::of(placement, &self.layout, &all, Reading::Seen, false).hottest
+    pub fn needs(&self, placement: &Placement) -> &[Load] {
+        self.needs.get_or_init(|| needs(placement, &self.layout))
+    }
+
+    /// The same on today's partitions.
+    pub fn needs_today(&self, placement: &Placement) -> Vec<Load> {
+        match self.layout.last().filter(|_| self.layout.len() > 1).map(|(last, _)| last.partitions()) {
+            Some(today) => needs(placement, &with_lanes(placement, placement.epochs(today, today))),
+            None => self.needs(placement).to_vec(),
+        }
     }
 
     /// The least or the most that the load should have billed, by region and hour.
@@ -95,7 +105,9 @@ impl History {
         self.shown_dynamic = (latest != 0).then_some(latest > 0);
         let (mut against, mut most, mut cut) = (0, 0, 0);
         for (at, vote) in votes.iter().enumerate() {
-            against += if dynamic { -vote } else { *vote };
+            // Rounded percentages cast some votes either way, and a real switch leaves few for today's kind before it.
+            let own = if dynamic { -vote } else { *vote };
+            against += if own < 0 { 5 * own } else { own };
             if against > most {
                 (most, cut) = (against, at + 1);
             }
@@ -140,6 +152,16 @@ impl History {
         }
         votes
     }
+}
+
+fn with_lanes(placement: &Placement, epochs: Vec<Epoch>) -> Layout {
+    let lanes: Vec<_> = epochs.iter().map(|epoch| placement.working_lanes(epoch, 1.0, true)).collect();
+    epochs.into_iter().zip(lanes).collect()
+}
+
+fn needs(placement: &Placement, layout: &Layout) -> Vec<Load> {
+    let all = [Span { hours: 0..placement.demand.hours.len(), capacity: Rus(0) }];
+    Scaled::of(placement, layout, &all, Reading::Seen, false).hottest
 }
 
 fn settings(resource: &Resource, timeline: &Timeline) -> Vec<Setting> {

@@ -7,6 +7,7 @@ mod bounds;
 mod capacity;
 mod clipping;
 mod constraints;
+mod days;
 mod demand;
 mod evidence;
 mod history;
@@ -15,12 +16,14 @@ mod layout;
 mod model;
 mod observed;
 mod placement;
+mod readings;
 mod replay;
 mod rescaling;
 mod scaling;
 mod shifts;
 mod stand_ins;
 mod timeline;
+mod unexplained;
 
 use core::ops::Range;
 

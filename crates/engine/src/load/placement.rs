@@ -20,8 +20,8 @@ pub struct Placement {
     pub spread: Spread,
     /// For each stream, the least and the most that its peaks can have been, if that is not what was seen.
     loose: Vec<Option<[Peaks; 2]>>,
-    /// The hours in which a series lacks a sample although its partition and region existed.
-    pub gap_hours: usize,
+    /// For each hour, whether a series lacks a sample although its partition and region existed.
+    pub has_gap: Vec<bool>,
     /// For each named partition (or just one, if none is named), each region's stream.
     streams: Vec<Vec<Option<usize>>>,
     /// For each named partition, its budget against an equal share. Empty unless all are known and uneven.
@@ -113,7 +113,7 @@ impl Placement {
             hot: resource.pattern().and_then(|pattern| pattern.hot),
             budget_shares,
             loose: Vec::new(),
-            gap_hours: 0,
+            has_gap: Vec::new(),
             cheapest_region,
             demand,
             regions,
@@ -165,7 +165,11 @@ impl Placement {
                 },
             ));
         }
-        self.gap_hours = has_gap.into_iter().filter(|&it| it).count();
+        self.has_gap = has_gap;
+    }
+
+    pub fn gap_hours(&self) -> usize {
+        self.has_gap.iter().filter(|&&it| it).count()
     }
 
     /// The least or the most that a stream's peaks can have been.

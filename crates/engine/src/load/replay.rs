@@ -5,13 +5,12 @@ use core::cell::OnceCell;
 use ruscope_rules::{autoscale, serverless, throttle};
 
 use super::billed::{Autoscale, Hour};
+use super::readings::Chosen;
 use super::scaling::{self, Layout, Reading, Scaled, Span};
+use super::stand_ins::StandIns;
 use super::{Model, Side, overlap, stand_ins};
 use crate::prelude::*;
 use crate::scenario::{Measure, Schedule};
-
-/// The share by which a bill must differ from that of whole weeks to be given as a range.
-const UNBALANCED: f64 = 0.05;
 
 /// The conditions of one replay.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,12 +76,14 @@ pub struct Replay {
     sides: [Rc<Levels>; 2],
     /// The side that the data comes nearest to giving.
     pub shown: Side,
+    /// Whether that side is how the month is expected to go, and not only a bound.
+    pub is_expected: bool,
     /// How far the cost can be trusted even where both sides agree.
     pub caveat: Certainty,
     /// Whether some levels are Azure's own.
     pub is_observed: bool,
     /// Whether whole weeks would bill differently.
-    pub is_unbalanced: bool,
+    pub is_part_week: bool,
     /// Load throttled, summed over each hour's seconds, by region. Empty for a region that throttles none.
     pub refused: Vec<Vec<f64>>,
     pub refused_share: f64,
@@ -100,16 +101,19 @@ pub struct Levels {
     pub totals: Vec<Rus>,
     /// For serverless, the load served in each hour, summed over its seconds, if the data says.
     pub served: Option<Vec<f64>>,
+    /// The hours that are priced like others.
+    pub stand_ins: StandIns,
     all_regions: OnceCell<Rc<Vec<u32>>>,
 }
 
 impl Levels {
-    fn new(by_region: Vec<Vec<u32>>, served: Option<Vec<f64>>) -> Rc<Levels> {
+    fn new(by_region: Vec<Vec<u32>>, served: Option<Vec<f64>>, stand_ins: StandIns) -> Rc<Levels> {
         let total = |levels: &Vec<u32>| Rus(levels.iter().map(|&level| u64::from(level)).sum());
         Rc::new(Levels {
             totals: by_region.iter().map(total).collect(),
             by_region,
             served,
+            stand_ins,
             all_regions: OnceCell::new(),
         })
     }
@@ -141,7 +145,8 @@ impl Replay {
             trial,
             sides,
             shown: rescaling.shown.unwrap_or(model.bounds.shown),
-            is_unbalanced: least.is_unbalanced,
+            is_expected: false,
+            is_part_week: least.is_part_week || most.is_part_week,
             ..most
         }
     }
@@ -164,13 +169,14 @@ impl Replay {
             let hottest = seen.hottest[overlap(&span.hours, &model.bounds.evidence)].iter().copied().max();
             throttle::normalized(hottest.unwrap_or_default(), span.capacity)
         };
-        let nothing = Levels::new(Vec::new(), None);
+        let nothing = Levels::new(Vec::new(), None, Vec::new());
         let mut replay = Replay {
             sides: [nothing.clone(), nothing],
             shown: model.bounds.shown,
+            is_expected: false,
             caveat: Certainty::Exact,
             is_observed: false,
-            is_unbalanced: false,
+            is_part_week: false,
             refused,
             refused_share: 0.0,
             worst_hour_refused_share: 0.0,
@@ -182,35 +188,65 @@ impl Replay {
         let Scaled { dynamic, hottest } = seen;
         replay.hottest = hottest;
         match replay.trial.setting.mode {
-            Mode::Manual => replay.sides.fill(Levels::new(vec![flat(&spans); placement.regions.len()], None)),
+            Mode::Manual => {
+                let levels = vec![vec![flat(&spans); placement.regions.len()]];
+                replay.read(model, levels, |side, amount| model.bounds.readings.of_setting(side, amount));
+            }
             Mode::Serverless => replay.price_serverless(model),
             Mode::Autoscale => replay.price_autoscale(model, (&layout, &spans), dynamic),
         }
-        replay.balance_weekdays(&model.bounds.whole_weeks);
+
         replay
     }
 
-    /// Days left over from whole weeks may be all busy or all quiet, which a month is not.
-    fn balance_weekdays(&mut self, pairs: &[(usize, usize)]) {
-        let had_one_bill = self.has_one_bill();
-        for (side, other) in
-            [(Side::Least, Side::Most), (Side::Most, Side::Least)].into_iter().filter(|_| !pairs.is_empty())
-        {
-            if let Some(levels) = stand_ins::balance(&self.levels(side).by_region, pairs, side, UNBALANCED) {
-                (self.sides[side as usize], self.is_unbalanced) = (Levels::new(levels, None), true);
-                self.shown = if had_one_bill { other } else { self.shown };
+    /// Prices each side by its own reading of the hours. One set of `levels` is for both.
+    fn read(
+        &mut self,
+        model: &Model,
+        levels: Vec<Vec<Vec<u32>>>,
+        reading: impl Fn(Side, &dyn Fn(usize) -> f64) -> Chosen,
+    ) {
+        let chosen = Side::BOTH.map(|side| {
+            let by_region = &levels[(side as usize).min(levels.len() - 1)];
+            reading(side, &|at| by_region.iter().map(|levels| f64::from(levels[at])).sum())
+        });
+        let had_one_bill = levels.first() == levels.last();
+        self.set_sides(model, chosen, had_one_bill, |side, stand_ins| {
+            let mut by_region = levels[(side as usize).min(levels.len() - 1)].clone();
+            by_region.iter_mut().for_each(|levels| stand_ins::fill(levels, &stand_ins));
+            Levels::new(by_region, None, stand_ins)
+        });
+    }
+
+    fn set_sides(
+        &mut self,
+        model: &Model,
+        [least, most]: [Chosen; 2],
+        is_one_load: bool,
+        levels: impl Fn(Side, StandIns) -> Rc<Levels>,
+    ) {
+        self.is_part_week = least.is_part_week || most.is_part_week;
+        let is_one_reading = is_one_load && least.stand_ins == most.stand_ins;
+        let first = levels(Side::Least, least.stand_ins);
+        let second = if is_one_reading { first.clone() } else { levels(Side::Most, most.stand_ins) };
+        let is_same = (&first.by_region, &first.served) == (&second.by_region, &second.served);
+        self.sides = [first.clone(), if is_same { first } else { second }];
+        let (bounds, follows_load) = (&model.bounds, self.trial.setting.mode != Mode::Manual);
+        (self.shown, self.is_expected) = match &bounds.shift {
+            Some(shift) if is_one_load && follows_load => (shift.shown, shift.is_settled),
+            Some(shift) if shift.shown == Side::Most && follows_load && !bounds.hides_load() => {
+                (Side::Most, false)
             }
-        }
+            // Where only whole weeks keep the sides apart, the data as it is comes first.
+            _ if is_one_load && self.is_part_week => {
+                (if least.is_part_week { Side::Most } else { Side::Least }, true)
+            }
+            _ => (bounds.shown, false),
+        };
     }
 
     pub fn levels(&self, side: Side) -> &Levels {
-        &self.sides[side as usize]
-    }
-
-    /// For each region, what whole weeks would add to its levels, where that is too little to have widened them.
-    pub fn drift(&self, model: &Model, side: Side) -> Vec<i64> {
-        let pairs = if self.is_unbalanced { &[][..] } else { &model.bounds.whole_weeks };
-        self.levels(side).by_region.iter().map(|levels| stand_ins::drift(levels, pairs)).collect()
+        &self.sides[if side == Side::Expected { self.shown } else { side } as usize]
     }
 
     pub fn has_one_bill(&self) -> bool {
@@ -252,19 +288,17 @@ impl Replay {
     fn price_serverless(&mut self, model: &Model) {
         let (demand, served) = (model.demand(), self.served(model));
         let is_reported = model.mean_ratio.is_none();
-        let is_a_least = model.placement.gap_hours > 0 && !is_reported || demand.clipped.contains(&true);
+        let is_a_least = model.placement.gap_hours() > 0 && !is_reported || demand.clipped.contains(&true);
         let is_estimate =
             demand.has_guessed_charges || model.hours_without_means() > 0 || model.bounds.is_sample;
         self.caveat = Certainty::AtLeast.when(is_a_least).and(Certainty::Estimate.when(is_estimate));
-        let levels = |side| {
+        let amount = |at: usize| served.as_ref().map_or(0.0, |served| served[at]);
+        let chosen = Side::BOTH.map(|side| model.bounds.readings.of_load(side, amount));
+        self.set_sides(model, chosen, true, |_, stand_ins| {
             let mut served = served.clone();
-            served.iter_mut().for_each(|served| model.bounds.stand_ins.fill(served, side));
-            Levels::new(vec![vec![0; demand.hours.len()]; model.placement.regions.len()], served)
-        };
-        match model.bounds.stand_ins.otherwise.is_empty() {
-            false => self.sides = Side::BOTH.map(levels),
-            true => self.sides.fill(levels(Side::Least)),
-        }
+            served.iter_mut().for_each(|served| stand_ins::fill(served, &stand_ins));
+            Levels::new(vec![vec![0; demand.hours.len()]; model.placement.regions.len()], served, stand_ins)
+        });
     }
 
     fn price_autoscale(&mut self, model: &Model, (layout, spans): (&Layout, &[Span]), seen: Vec<Vec<u32>>) {
@@ -291,22 +325,19 @@ impl Replay {
             sides.resize(2, sides[0].clone());
             replayed_hours = self.narrow(model, &mut sides, is_loose);
         }
-        if !bounds.stand_ins.otherwise.is_empty() {
-            sides.resize(2, sides[0].clone());
-        }
-        for (by_region, side) in sides.iter_mut().zip(Side::BOTH) {
-            by_region.iter_mut().for_each(|levels| bounds.stand_ins.fill(levels, side));
-        }
-        if let Some(most) = sides.get_mut(Side::Most as usize).filter(|_| bounds.is_brief()) {
+        self.read(model, sides, |side, amount| bounds.readings.of_load(side, amount));
+        if bounds.is_brief() && regions > 1 {
             // A region that is a few days old may be as busy as any other on the days that it has not seen.
+            let Levels { by_region, stand_ins, .. } = self.levels(Side::Most);
+            let mut most = by_region.clone();
             for at in 0..bounds.evidence.start {
                 let busiest = most.iter().map(|levels| levels[at]).fold(0, u32::max);
                 most.iter_mut().for_each(|levels| levels[at] = busiest);
             }
+            if most != *by_region {
+                self.sides[Side::Most as usize] = Levels::new(most, None, stand_ins.clone());
+            }
         }
-        sides.dedup();
-        let sides: Vec<_> = sides.into_iter().map(|levels| Levels::new(levels, None)).collect();
-        self.sides = [sides[0].clone(), sides[sides.len() - 1].clone()];
         self.is_observed = replayed_hours < bounds.evidence.len();
 
         let has_spikes = demand.measure == Measure::Peak || demand.hottest_only || demand.grid.step == 1;

@@ -1,8 +1,9 @@
-//! A setting that its owner moves without a schedule. The month ahead may go as the data did, or stay as it is today.
+//! A setting that its owner moves, on no schedule or on one that has not yet run for a week.
 
 use core::ops::Range;
 
-use super::{DAY_HOURS, History, Side, WEEK_HOURS};
+use super::stand_ins::{self, Likeness};
+use super::{DAY_HOURS, History, Placement, Side, WEEK_HOURS};
 use crate::prelude::*;
 use crate::scenario::{Resource, Schedule};
 
@@ -14,7 +15,7 @@ const OFF_SCHEDULE_HOURS: usize = 8;
 pub struct Rescaling {
     /// The least and the most that the setting is in each hour of the data.
     pub schedules: [Rc<Schedule>; 2],
-    /// For a habit, the side that is nearer to how the data went.
+    /// For a habit, the side that is nearer to how the setting has gone lately.
     pub shown: Option<Side>,
 }
 
@@ -22,49 +23,71 @@ impl Rescaling {
     /// `None` if today's setting is there to stay and serves all that the earlier ones did.
     pub fn of(
         resource: &Resource,
+        placement: &Placement,
         history: &History,
-        hours: &[i64],
         evidence: &Range<usize>,
         is_coarse: bool,
-        needs: impl FnOnce() -> Vec<Load>,
     ) -> Option<Rescaling> {
         let (live, schedule, changes) =
             (resource.live_setting(), resource.live_schedule(), resource.history());
         let last = changes.last().filter(|_| live.mode != Mode::Serverless)?;
+        let (hours, needs) = (&placement.demand.hours, history.needs(placement));
         let today = |at: usize| schedule.map_or(live.rus, |schedule| schedule.at(hours[at]));
         let then = |at: usize| match history.settings[at] {
             setting if setting.mode != Mode::Serverless && evidence.contains(&at) => setting.rus,
             _ => today(at),
         };
-        let is_recent = last.from.hour() + WEEK_HOURS as i64 > hours[hours.len() - 1];
-        let mut since_as_today = changes.iter().skip_while(|change| change.rus != live.rus);
-        let has_come_back = since_as_today.any(|change| change.rus < live.rus);
-        let last_week = evidence.end.saturating_sub(WEEK_HOURS).max(evidence.start)..evidence.end;
+        let was_needed = |at: usize| then(at) > today(at) && needs[at] > today(at).into();
+
+        // The setting that the latest run of changes began from, and those changes. A switch of mode ends a habit.
+        let in_mode = &changes[changes.iter().rposition(|it| it.mode != live.mode).map_or(0, |at| at + 1)..];
+        let is_pause =
+            |at: &usize| in_mode[at + 1].from.hour() - in_mode[*at].from.hour() > WEEK_HOURS as i64;
+        let run = &in_mode[(0..in_mode.len().saturating_sub(1)).rfind(is_pause).unwrap_or(0)..];
+        let began = run.get(1).map_or(0, |first| hours.partition_point(|&hour| hour < first.from.hour()));
+        let stood = hours[hours.len() - 1] - last.from.hour();
+        let is_new = began + WEEK_HOURS > evidence.end;
         let is_habit = match schedule {
-            Some(_) => last_week.filter(|&at| then(at) < today(at)).count() >= OFF_SCHEDULE_HOURS,
-            None => is_recent && (changes.len() > HABIT || has_come_back),
+            Some(_) => {
+                let last_week = evidence.end.saturating_sub(WEEK_HOURS).max(evidence.start)..evidence.end;
+                is_new && began > evidence.start + DAY_HOURS
+                    || last_week.filter(|&at| then(at) < today(at)).count() >= OFF_SCHEDULE_HOURS
+            }
+            None => {
+                let mut since_as_today = in_mode.iter().skip_while(|change| change.rus != live.rus);
+                stood < WEEK_HOURS as i64
+                    && (in_mode.len() > HABIT || since_as_today.any(|change| change.rus < live.rus))
+            }
         };
-        let higher: Vec<usize> = evidence.clone().filter(|&at| then(at) > today(at)).collect();
-        let needs = if higher.is_empty() { Vec::new() } else { needs() };
-        if !is_habit && higher.iter().all(|&at| needs[at] <= today(at).into()) {
-            return None;
-        }
-        let lean: i64 = evidence.clone().map(|at| then(at).0 as i64 - today(at).0 as i64).sum();
-        // A value for several hours is only their highest.
-        let lowest = changes.iter().map(|change| change.rus).filter(|&rus| is_coarse && rus > Rus(0)).min();
-        // A habit that began during the data stands for the hours before it too.
-        let began = changes.get(1).map_or(0, |first| hours.partition_point(|&hour| hour < first.from.hour()));
-        let period = if began + WEEK_HOURS <= evidence.end { WEEK_HOURS } else { DAY_HOURS };
-        let as_lately =
-            |at: usize| match at < began && began >= evidence.start + WEEK_HOURS && began < evidence.end {
-                true => then(at + (evidence.end - 1 - at) / period * period).min(then(at)),
-                false => then(at),
+        let over = |value: &dyn Fn(usize) -> Rus| Rc::new(Schedule::over(hours, value));
+        if !is_habit {
+            let most = |at: usize| {
+                if schedule.is_none() || was_needed(at) { then(at).max(today(at)) } else { today(at) }
             };
-        let least = |at| if is_habit { lowest.unwrap_or(as_lately(at)).min(today(at)) } else { today(at) };
-        Some(Rescaling {
-            schedules: [Schedule::over(hours, least), Schedule::over(hours, |at| then(at).max(today(at)))]
-                .map(Rc::new),
-            shown: is_habit.then_some(if lean > 0 { Side::Most } else { Side::Least }),
-        })
+            let rescaling = || Rescaling { schedules: [over(&today), over(&most)], shown: None };
+            return evidence.clone().any(was_needed).then(rescaling);
+        }
+
+        // A habit that began during the data stands for the like hours before it too.
+        let mut lately: Vec<Rus> = (0..hours.len()).map(then).collect();
+        let since = began.clamp(evidence.start, evidence.end)..evidence.end;
+        stand_ins::fill(&mut lately, &stand_ins::choose(hours, &since, &Likeness::ANY[..2], |_| true));
+        let lately = |at: usize| lately[at];
+        let mut used: Vec<Rus> = in_mode.iter().map(|change| change.rus).collect();
+        used.sort_unstable();
+        // At the least it is lowered whenever the load allows. A value for several hours is only their highest.
+        let least = |at: usize| {
+            let serving = used.partition_point(|&rus| !is_coarse && Load::from(rus) < needs[at]);
+            used.get(serving).map_or(today(at), |&rus| rus.min(today(at))).min(then(at))
+        };
+        let most = |at: usize| lately(at).max(if was_needed(at) { then(at) } else { today(at) });
+        // One that has stood for longer than ever, and than a weekend, may have ended.
+        let pauses = run.windows(2).skip(1).map(|pair| pair[1].from.hour() - pair[0].from.hour());
+        let has_ended = schedule.is_none() && stood > pauses.fold(3 * DAY_HOURS as i64, i64::max);
+        let expected = |at: usize| if has_ended { today(at) } else { lately(at) };
+        let lean: i64 =
+            evidence.clone().map(|at| 2 * expected(at).0 as i64 - (least(at) + most(at)).0 as i64).sum();
+        let shown = Some(if lean > 0 { Side::Most } else { Side::Least });
+        Some(Rescaling { schedules: [over(&least), over(&most)], shown })
     }
 }

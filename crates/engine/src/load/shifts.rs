@@ -1,98 +1,110 @@
-//! Whether the load has changed in a way that may last, so that the month ahead may not go like the data as a whole.
+//! A load that has changed in a way that may last. The month ahead may go like the days since, or like the rest.
 
+use core::iter::successors;
 use core::ops::Range;
 
-use super::stand_ins::{self, StandIns};
-use super::{DAY_HOURS, History, Placement, Side, WEEK_HOURS};
+use super::days::{Days, Kind, Step};
+use super::stand_ins::{self, Likeness, StandIns};
+use super::{History, Placement, Side, WEEK_HOURS};
 use crate::prelude::*;
 
-/// A mean load this small is as good as none.
+/// Days are compared with this much load added, so that a trickle that doubles is no change.
 const TRICKLE: Load = Load(1_000);
-/// How many times higher or lower the last week, and the last days, must be.
-const WEEK_RATIO: f64 = 2.0;
-const DAY_RATIO: f64 = 1.3;
+const TRICKLE_SHARE: f64 = 0.05;
 
 pub struct Shift {
-    pub stand_ins: StandIns,
-    pub has_risen: bool,
-    /// The side that has the last week if the change is that old, and otherwise the data as a whole.
+    /// How else the month may go, with the side that each widens.
+    pub readings: Vec<(Side, StandIns)>,
+    /// The first hour of the first step.
+    pub since: usize,
+    /// The side that has the days since, once they are a week, and until then the data as a whole.
     pub shown: Side,
+    pub is_settled: bool,
+    /// The setting that the load would need if it rose as much again. Zero unless it may still be rising.
+    pub next_need: Load,
 }
 
-pub fn find(
-    placement: &Placement,
-    history: &History,
-    evidence: &Range<usize>,
-    is_known: &dyn Fn(usize) -> bool,
-) -> Option<Shift> {
-    let like = |hours: Range<usize>| stand_ins::choose(&placement.demand.hours, &hours, is_known);
-    let (offered, end) = (&placement.offered[evidence.clone()], evidence.end);
-    let sides = |has_risen| if has_risen { [Side::Least, Side::Most] } else { [Side::Most, Side::Least] };
-    // An owner who has just moved the setting expects the change to last.
-    let is_moved = history.settings[end.checked_sub(2 * DAY_HOURS + 1)?] != history.settings[end - 1];
-    let days = if is_moved { 1 } else { 2 };
-    let reading = |has_risen, hours| (has_risen, (sides(has_risen)[1], like(hours)));
-    // A weekend says nothing of the working days around it.
-    let working_days = || {
-        let since_monday = placement.demand.hours[end - 1] + 1 - Time::TYPED_WEEK.hour();
-        let (spare, today) = (since_monday.rem_euclid(24) as usize, since_monday.div_euclid(24));
-        let working = || (0..7).filter(move |&back| (today - 1 - back as i64).rem_euclid(7) < 5);
-        let has_risen = last_days(&offered[..offered.len().checked_sub(spare)?], working().take(days))?;
-        let until = end - spare - working().next()? * DAY_HOURS;
-        Some(reading(has_risen, until - DAY_HOURS..until))
+impl Shift {
+    pub fn of(
+        placement: &Placement,
+        history: &History,
+        evidence: &Range<usize>,
+        is_known: &dyn Fn(usize) -> bool,
+    ) -> Option<Shift> {
+        let (hours, needs) = (&placement.demand.hours, history.needs_today(placement));
+        let loads = loads(placement, &needs, evidence);
+        let load = |at: usize| (is_known(at) && !placement.has_gap[at]).then_some(loads[at]);
+        let like = |part: Range<usize>, likenesses| stand_ins::choose(hours, &part, likenesses, is_known);
+        let is_settled = |step: &Step| step.since[0] + WEEK_HOURS <= evidence.end;
+        let (mut readings, mut largest, mut since, mut rise) = (Vec::new(), None, evidence.end, 0.0);
+        for summary in [mean, quiet_hours] {
+            let days = Days::of(hours, evidence, load, summary);
+            for kind in Kind::BOTH {
+                let steps = successors(days.step(kind, None), |last| days.step(kind, Some(last)));
+                let steps: Vec<Step> = steps.collect();
+                for step in &steps {
+                    // A large change may reach the other kind of day too, before any of those has shown it.
+                    let may_spread = 2.0 * step.size.abs() >= days.gap_before(step.since[0]);
+                    let likenesses = &Likeness::ANY[..if may_spread { 3 } else { 2 }];
+                    readings
+                        .extend(step.since.map(|since| (side(step), like(since..evidence.end, likenesses))));
+                }
+                let Some((first, last)) = steps.first().zip(steps.last()) else { continue };
+                let (before, after) = (evidence.start..first.since[0], first.since[0]..evidence.end);
+                if is_settled(first) && after.len() < before.len() {
+                    readings.push((side(first).other(), like(before, &Likeness::ANY)));
+                }
+                if last.size > 0.0 && (steps.len() > 1 || !is_settled(last)) {
+                    rise = f64::max(rise, growth(&loads, evidence, [first.since[0], last.since[1]]));
+                }
+                let weight = (first.size * after.len() as f64 * kind.days_a_week() as f64).abs();
+                since = since.min(first.since[0]);
+                if largest.is_none_or(|(heaviest, _, _)| weight > heaviest) {
+                    let shown = if is_settled(first) { side(first) } else { side(first).other() };
+                    largest = Some((weight, shown, is_settled(first)));
+                }
+            }
+        }
+        let (_, shown, is_settled) = largest?;
+        let peak = needs[evidence.clone()].iter().max()?;
+        Some(Shift { readings, since, shown, is_settled, next_need: Load::from_f64(peak.to_f64() * rise) })
+    }
+}
+
+/// What each hour asks of dynamic scaling and of classic autoscale together, or else what Azure billed.
+fn loads(placement: &Placement, needs: &[Load], evidence: &Range<usize>) -> Vec<f64> {
+    let demand = &placement.demand;
+    let billed = |at: usize| demand.observed.billed.iter().map(move |it| it[at].least.max(it[at].most));
+    let load = |at: usize| match demand.streams.is_empty() {
+        true => Load::from(Rus(billed(at).map(u64::from).sum())).0 as f64,
+        false => placement.offered[at] / 3_600.0 + needs[at].0 as f64,
     };
-    let latest = last_days(offered, 0..days).map(|has_risen| reading(has_risen, end - days * DAY_HOURS..end));
-    let latest = latest.or_else(working_days);
-    let Some(has_risen) = last_week(offered) else {
-        let (has_risen, reading) = latest?;
-        let stand_ins = StandIns { pairs: like(evidence.clone()), otherwise: vec![reading] };
-        return Some(Shift { stand_ins, has_risen, shown: sides(has_risen)[0] });
+    let mut loads: Vec<f64> = (0..needs.len()).map(load).collect();
+    let trickle = TRICKLE.0 as f64 + TRICKLE_SHARE * mean(&mut loads[evidence.clone()]);
+    loads.iter_mut().for_each(|load| *load += trickle);
+    loads
+}
+
+/// How many times higher the load is from the second hour on than before the first.
+fn growth(loads: &[f64], evidence: &Range<usize>, [until, from]: [usize; 2]) -> f64 {
+    let earlier = |at: usize| {
+        let same_hours = (evidence.start..=at).rev().step_by(WEEK_HOURS);
+        loads[same_hours.into_iter().find(|&at| at < until).unwrap_or(evidence.start)]
     };
-    // The week may have begun before the change did.
-    let is_mixed = last_days(offered, 6..7) != Some(has_risen);
-    let earlier = (sides(has_risen)[0], like(evidence.start..end - WEEK_HOURS));
-    let otherwise =
-        latest.filter(|_| is_mixed).map(|(_, reading)| reading).into_iter().chain([earlier]).collect();
-    let stand_ins = StandIns { pairs: like(end - WEEK_HOURS..end), otherwise };
-    Some(Shift { stand_ins, has_risen, shown: sides(has_risen)[1] })
+    loads[from..evidence.end].iter().sum::<f64>() / (from..evidence.end).map(earlier).sum::<f64>()
 }
 
-/// Whether the usual day of the last week is far above or below that of the weeks before.
-fn last_week(offered: &[f64]) -> Option<bool> {
-    let (earlier, latest) =
-        offered.split_at(offered.len().checked_sub(WEEK_HOURS).filter(|&at| at >= WEEK_HOURS)?);
-    let usual = |hours: &[f64]| {
-        quantile(hours.rchunks_exact(DAY_HOURS).map(|day| day.iter().sum::<f64>() / 24.0), 0.5)
-    };
-    has_risen(usual(earlier)?, usual(latest)?, WEEK_RATIO)
+fn side(step: &Step) -> Side {
+    if step.size > 0.0 { Side::Most } else { Side::Least }
 }
 
-/// Whether each of these days, counted back from the last, is above, or each below, its weekday in the weeks before.
-fn last_days(offered: &[f64], back: impl Iterator<Item = usize> + Clone) -> Option<bool> {
-    // A day's busy hours stand for it, or else its quiet ones. Its few highest may be spikes.
-    [0.75, 0.25].into_iter().find_map(|share| {
-        let level = |day: &[f64]| quantile(day.iter().copied(), share);
-        let days: Vec<f64> = offered.rchunks_exact(DAY_HOURS).filter_map(level).collect();
-        let moved = |day: usize| {
-            has_risen(
-                quantile(days.iter().copied().skip(day + 7).step_by(7), 0.5)?,
-                *days.get(day)?,
-                DAY_RATIO,
-            )
-        };
-        let mut back = back.clone();
-        moved(back.next()?).filter(|&way| back.all(|day| moved(day) == Some(way)))
-    })
+fn mean(hours: &mut [f64]) -> f64 {
+    hours.iter().sum::<f64>() / hours.len().max(1) as f64
 }
 
-/// `None` if neither hour's load is `ratio` times the other.
-fn has_risen(earlier: f64, latest: f64, ratio: f64) -> Option<bool> {
-    let [earlier, latest] = [earlier, latest].map(|load| load + TRICKLE.0 as f64 * 3_600.0);
-    (latest > earlier * ratio || earlier > latest * ratio).then_some(latest > earlier)
-}
-
-fn quantile(values: impl Iterator<Item = f64>, share: f64) -> Option<f64> {
-    let mut values: Vec<u64> = values.map(|value| value as u64).collect();
-    values.sort_unstable();
-    values.get((values.len() as f64 * share) as usize).map(|&value| value as f64)
+/// These decide a reservation, and can move while the mean stays.
+fn quiet_hours(hours: &mut [f64]) -> f64 {
+    hours.sort_unstable_by(f64::total_cmp);
+    let third = hours.len() / 3;
+    mean(&mut hours[..third])
 }

@@ -37,7 +37,7 @@ pub struct Ledger {
     pub tariff: Rc<Tariff>,
     pub hours: usize,
     pub replays: Vec<Rc<Replay>>,
-    sides: [Sums; 2],
+    sides: [Sums; 3],
     /// The resources whose two sides differ.
     open: usize,
 }
@@ -63,8 +63,13 @@ impl Ledger {
     pub fn new(tariff: Rc<Tariff>, hours: usize, replays: Vec<Rc<Replay>>) -> Ledger {
         let empty =
             Sums { by_region: vec![0; tariff.regions.len()], hourly: OnceCell::new(), free: OnceCell::new() };
-        let mut ledger =
-            Ledger { tariff, hours, replays: Vec::new(), sides: [empty.clone(), empty], open: 0 };
+        let mut ledger = Ledger {
+            tariff,
+            hours,
+            replays: Vec::new(),
+            sides: [empty.clone(), empty.clone(), empty],
+            open: 0,
+        };
         replays.iter().for_each(|replay| ledger.post(replay, 1));
         Ledger { replays, ..ledger }
     }
@@ -79,7 +84,7 @@ impl Ledger {
 
     fn post(&mut self, replay: &Replay, sign: i64) {
         self.open = self.open.wrapping_add_signed(sign as isize * isize::from(!replay.has_one_bill()));
-        for (sums, side) in self.sides.iter_mut().zip(Side::BOTH) {
+        for (sums, side) in self.sides.iter_mut().zip([Side::Least, Side::Most, Side::Expected]) {
             for (region, (sum, &total)) in
                 sums.by_region.iter_mut().zip(&replay.levels(side).totals).enumerate()
             {
@@ -108,8 +113,14 @@ impl Ledger {
     }
 
     /// The side that the report gives, so that its total is a true bound: the one that most of the doubt leans to.
+    ///
+    /// Where some resources are expected at their least and the rest at their most, neither side is near the month.
     pub fn shown(&self) -> Side {
         let open = self.replays.iter().filter(|replay| !replay.has_one_bill());
+        let leans_to = |side| open.clone().any(|replay| replay.shown == side);
+        if open.clone().all(|replay| replay.is_expected) && Side::BOTH.into_iter().all(leans_to) {
+            return Side::Expected;
+        }
         let lean = open.map(|replay| {
             let [least, most] = Side::BOTH.map(|side| replay.levels(side).amount());
             most.abs_diff(least) as i64 * if replay.shown == Side::Most { 1 } else { -1 }
@@ -130,7 +141,7 @@ impl Ledger {
     /// The same for one resource.
     pub fn certainty_of(&self, replay: &Replay, side: Side) -> Certainty {
         let totals = Side::BOTH.map(|side| replay.levels(side).amount());
-        certainty(totals, side, self.caveat(replay))
+        certainty(totals, if side == Side::Expected { replay.shown } else { side }, self.caveat(replay))
     }
 
     fn caveat(&self, replay: &Replay) -> Certainty {
@@ -264,6 +275,7 @@ pub fn certainty([least, most]: [u64; 2], side: Side, caveat: Certainty) -> Cert
         _ if gap <= AGREEMENT || caveat == Certainty::Estimate && gap <= NEAR => caveat,
         Side::Least => Certainty::AtLeast,
         Side::Most => Certainty::AtMost,
+        Side::Expected => Certainty::Estimate,
     }
 }
 

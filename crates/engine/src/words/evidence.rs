@@ -52,6 +52,10 @@ pub fn lack(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
             "The data shows today's load for only {} hour(s), which can miss the week's busy and quiet days.",
             model.bounds.evidence_hours
         ),
+        Lack::SteadySetting if account.resource(at).live_schedule().is_some() => sentence!(
+            "lack.new-schedule",
+            "The setting has not kept to its schedule throughout, so the month may follow the schedule or the load."
+        ),
         Lack::SteadySetting if model.bounds.rescaling.as_ref().is_some_and(|it| it.shown.is_some()) => {
             sentence!(
                 "lack.habit",
@@ -68,7 +72,8 @@ pub fn lack(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
         ),
         Lack::SteadyLoad => sentence!(
             "lack.shift",
-            "The load of the latest days is far from that of the weeks before, and may or may not stay there."
+            "Since about {} the load has been unlike that before, and may or may not stay so.",
+            Time::of_hour(model.demand().hours[model.bounds.shift.as_ref().map_or(0, |shift| shift.since)])
         ),
         Lack::HourlyPeaks => sentence!(
             "lack.hourly",
@@ -81,7 +86,7 @@ pub fn lack(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
         Lack::Hours => sentence!(
             "lack.hours",
             "There is no sample for {} of {} hour(s), which may have been idle or busy.",
-            model.placement.gap_hours,
+            model.placement.gap_hours(),
             account.hours()
         ),
         Lack::Minimum => sentence!(
@@ -98,6 +103,10 @@ pub fn remedy(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
             "get.workload",
             "Describe its busiest seconds, or import Normalized RU Consumption (Max)."
         ),
+        Lack::Peaks if account.models[at].bounds.may_hide_script => sentence!(
+            "get.peaks-and-setting",
+            "Export Provisioned Throughput (Max) and Normalized RU Consumption (Max), both by the hour."
+        ),
         Lack::Peaks | Lack::BusiestHours => sentence!(
             "get.peaks",
             "Export Normalized RU Consumption (Max), by the hour and split by partition."
@@ -113,6 +122,9 @@ pub fn remedy(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
         }
         Lack::LoadSinceRemoval | Lack::Week => {
             sentence!("get.week", "Export a week or more of today's load.")
+        }
+        Lack::SteadySetting if account.resource(at).live_schedule().is_some() => {
+            sentence!("get.schedule-week", "Import a week in which it did.")
         }
         Lack::SteadySetting => sentence!(
             "get.schedule",

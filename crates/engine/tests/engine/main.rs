@@ -23,6 +23,7 @@ mod one_decision;
 mod properties;
 mod random;
 mod reachable;
+mod shifted;
 mod support;
 mod typed;
 mod unsteady;

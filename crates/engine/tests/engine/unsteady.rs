@@ -57,7 +57,7 @@ fn one_quiet_weekend_at_a_lower_setting_may_be_a_schedule() {
     assert!(compared(&once).change.is_empty());
     assert_matches(
         once.size_reservation(Default::default()).unwrap(),
-        json!({ "rus": 1_000, "verdict": "wait" }),
+        json!({ "rus": 1_000, "verdict": "buy" }),
     );
 }
 
@@ -107,7 +107,9 @@ fn a_saving_must_hold_on_whole_weeks_however_near_the_bill_is() {
 
 #[test]
 fn a_script_that_has_run_for_three_days_may_go_on() {
-    let mut resource = lived("manual", &[(30, 10_000, 700.0)]);
+    let peaks = [[700.0; 12], [8_000.0; 12]].concat().repeat(30);
+    let mut resource =
+        with(lived("manual", &[(30, 10_000, 0.0)]), json!({ "workload": { "series": [{ "rus": peaks }] } }));
     let change = |(hour, rus): (i64, u32)| json!({ "from": Time(Time::parse(START).unwrap().0 + 3_600 * hour), "mode": "manual", "rus": rus });
     let nights = (27..30).flat_map(|day| [(24 * day, 1_000), (24 * day + 12, 10_000)]);
     resource["existing"]["history"] = [(0, 10_000)].into_iter().chain(nights).map(change).collect();
@@ -207,4 +209,28 @@ fn serverless_served_its_load_on_partitions_that_means_cannot_count() {
         compared(&calculator),
         json!({ "change": { "settings": [] }, "nextStep": { "kind": "export" } }),
     );
+}
+
+#[test]
+fn a_schedule_that_has_not_seen_a_weekend_may_rest_then() {
+    // From a Monday, with the script's first five days at the end. Whole weeks have 50 busy hours in 168.
+    let is_busy = |hour: usize| hour % WEEK < 120 && (8..18).contains(&(hour % 24));
+    let peaks: Vec<_> = (0..26 * 24).map(|hour| if is_busy(hour) { 8_000.0 } else { 700.0 }).collect();
+    let change = |(hour, rus): (i64, u32)| json!({ "from": Time(Time::parse(START).unwrap().0 + 3_600 * hour), "mode": "manual", "rus": rus });
+    let days = (21..26).flat_map(|day| [(24 * day + 8, 10_000), (24 * day + 18, 1_000)]);
+    let history: Vec<_> = [(0, 10_000), (24 * 21, 1_000)].into_iter().chain(days).map(change).collect();
+    let daily: Vec<_> = (0..24).map(|hour| if is_busy(hour) { 10_000 } else { 1_000 }).collect();
+    let calculator = alone(with(
+        lived("manual", &[(26, 10_000, 0.0)]),
+        json!({ "schedule": daily, "workload": { "series": [{ "rus": peaks }] }, "existing": { "history": history } }),
+    ));
+    let least = usd(calculator.evaluate().monthly_range.unwrap()[0]);
+    assert!((least / ((10.0 + 90.0 * 50.0 / 168.0) * 5.84) - 1.0).abs() < 0.01, "{least}");
+    assert!(compared(&calculator).change.is_empty());
+}
+
+#[test]
+fn nothing_is_reserved_for_a_container_that_nobody_has_described() {
+    let blank = alone(json!({ "mode": "autoscale", "rus": 1_000 }));
+    assert_matches(blank.size_reservation(Default::default()).unwrap(), json!({ "verdict": "wait" }));
 }

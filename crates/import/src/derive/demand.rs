@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ruscope::scenario::Measure;
+use ruscope::{Time, scenario::Measure};
 
 use super::{
     grid::{grouped, only, span},
@@ -16,8 +16,8 @@ use crate::{
     time::{HOUR, Span, joined, overlap, without},
 };
 
-/// Longer than a weekend.
-const LONG_SILENCE_HOURS: i64 = 72;
+/// The longest that a weekend can be silent.
+const WEEKEND_HOURS: i64 = 72;
 
 /// How a series names its partition, from the least useful way to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -115,11 +115,11 @@ pub fn unlogged(subject: &Subject) -> Result<Vec<Span>, Problem> {
     for series in logs {
         logged.extend(busy_times(series)?.into_iter().flat_map(|span| span.start / HOUR..span.end / HOUR));
     }
-    // With no metric to ask, days of silence after a day with rows in every hour are taken for a hole.
+    // With no metric to ask, silence after a day with rows in every hour may be a hole, unless it is a weekend.
     let is_hole = |&(&last, &next): &(&i64, &i64)| {
-        witnesses.is_empty()
-            && next - last > LONG_SILENCE_HOURS
-            && logged.range(last - 23..=last).count() == 24
+        let sunday = last + 1 + (Time::TYPED_WEEK.hour() - 24 - (last + 1)).rem_euclid(7 * 24);
+        let is_weekend = sunday < next && (24..=WEEKEND_HOURS).contains(&(next - last - 1));
+        witnesses.is_empty() && next > last + 1 && !is_weekend && logged.range(last - 23..=last).count() == 24
     };
     let holes = logged.iter().zip(logged.iter().skip(1)).filter(is_hole);
     let mut missed: Vec<Span> = holes.map(|(last, next)| (last + 1) * HOUR..next * HOUR).collect();

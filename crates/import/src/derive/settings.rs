@@ -114,18 +114,24 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
         let has_floor =
             |max: Setting| max.mode == Mode::Autoscale && levels.contains(&(max.rus.0 as f64 / 10.0));
         let is_scaled = scaled.as_ref().is_some_and(|scaled| overlap(scaled, span).is_some());
+        // However often it moves, a level with no max behind it was set by hand or by a script.
+        let is_rescaled = (is_watched(span) || is_never_autoscale)
+            && levels.iter().all(|level| level.is_nan() || levels::is_valid(Mode::Manual, *level));
         if was_autoscale || (maxima.is_empty() && is_scaled) {
             false
         } else if span.end == shown.grid.end() && said_mode == Some(Mode::Manual) {
-            // However often it moves, a level with no max behind it was set by hand or by a script.
-            let is_rescaled = (is_watched(span) || is_never_autoscale)
-                && levels.iter().all(|level| level.is_nan() || levels::is_valid(Mode::Manual, *level));
             is_steady || is_rescaled || (stated_mode.is_none() && maxima.is_empty())
+        } else if !maxima.is_empty() {
+            // The metric reports this resource, so where it is silent for long there was no max.
+            match span.end - span.start {
+                DAY.. => is_rescaled,
+                length => {
+                    length >= 6 * HOUR && is_rescaled && is_steady && !latest_offer.is_some_and(has_floor)
+                }
+            }
         } else {
-            let is_long = maxima.is_empty() || span.end - span.start >= 6 * HOUR;
-            let is_denied =
-                maxima.is_empty() && stated_mode.is_none() && answers.mode == Some(Mode::Autoscale);
-            is_watched(span) && is_steady && is_long && !is_denied && !latest_offer.is_some_and(has_floor)
+            let is_denied = stated_mode.is_none() && answers.mode == Some(Mode::Autoscale);
+            is_watched(span) && is_steady && !is_denied && !latest_offer.is_some_and(has_floor)
         }
     };
     let mut history = shown.history(&is_manual, label)?;

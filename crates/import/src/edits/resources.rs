@@ -64,11 +64,20 @@ pub fn lay_over(
             }),
         }
     }
+    for own in known.into_values().filter_map(|(old, own)| own.filter(|own| is_edited(old, own))) {
+        remarks
+            .note(format_args!("{}: no file shows it any more, so it was removed with its edits.", own.name));
+    }
     for (at, resource) in typed {
         all.insert(at.min(all.len()), resource);
     }
     all.iter_mut().for_each(|resource| keep_read_shares(resource, &edited.account, account));
     all
+}
+
+fn is_edited(old: &Resource, own: &Resource) -> bool {
+    let own = outline(own);
+    merge(Versions { old, edited: &own, new: old }).0 != *old
 }
 
 fn is_named_alike(own: &Resource, new: &Resource) -> bool {

@@ -168,3 +168,16 @@ fn the_idle_container_of_an_account_file_gives_way_unless_it_was_edited() {
     let added = add(&base, autoscale(4_000, 1));
     assert_eq!(names(&added), ["new container", "orders"]);
 }
+
+#[test]
+fn edits_that_go_with_a_removed_file_are_named() {
+    let carts = normalized(&[("databasename=db,collectionname=carts", &[10.0])]);
+    let mut base = import(&[normalized(&[(ORDERS, &[50.0])]), carts], usual(json!({}))).scenario;
+    let is_named = |base: &ruscope::Scenario| match crate::adding::remove(base, &[1]).unwrap() {
+        ruscope_import::Outcome::Done(imported) => notes(&imported, "carts: no file shows it any more"),
+        asked => panic!("{asked:?}"),
+    };
+    assert!(!is_named(&base));
+    base.resources.iter_mut().for_each(|resource| resource.ttl_rus = 50.0);
+    assert!(is_named(&base));
+}

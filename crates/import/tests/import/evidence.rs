@@ -162,18 +162,19 @@ fn billed_levels_tell_whether_dynamic_scaling_is_on() {
 }
 
 #[test]
-fn days_of_silence_in_a_busy_log_are_a_hole_but_a_weekend_is_not() {
-    let after_the_first_day = |silent_hours: i64| {
+fn silence_in_a_busy_log_is_a_hole_but_a_weekend_is_not() {
+    let after_one_day = |(day, silent_hours): (i64, i64)| {
         let rows: String = (0..24)
             .chain([24 + silent_hours])
-            .map(|hour| format!("{},db,orders,0,8000\n", time(hour * 3_600)))
+            .map(|hour| format!("{},db,orders,0,8000\n", time((24 * day + hour) * 3_600)))
             .collect();
         let header =
             "TimeGenerated,DatabaseName,CollectionName,PartitionKeyRangeId,RequestCharge\n".to_owned();
-        let second = format!("{},db,orders,0,1\n", time(1));
+        let second = format!("{},db,orders,0,1\n", time(86_400 * day + 1));
         loads(&import(&[(header + &second + &rows).into()], usual(json!({}))))[0][30 * 3_600]
     };
-    assert_eq!([63, 120].map(after_the_first_day), [0.0, -1.0]);
+    // The data starts on a Monday.
+    assert_eq!([(4, 56), (4, 120), (0, 56), (0, 8)].map(after_one_day), [0.0, -1.0, -1.0, -1.0]);
 }
 
 #[test]

@@ -170,3 +170,15 @@ fn a_split_after_the_data_is_not_missing_data() {
         assert!(!notes(&imported, "have data") && notes(&imported, "now has 2"));
     }
 }
+
+#[test]
+fn a_script_before_autoscale_was_manual_although_its_low_is_todays_floor() {
+    let imported = read(&[
+        levels(&[days(4, 10_000.0, 1_000.0), days(2, 8_000.0, 1_000.0)].concat()),
+        hourly("AutoscaleMaxThroughput", "maximum", &[(ORDERS, &runs(&[(96, GAP), (48, 10_000.0)]))]),
+        normalized(&[(ORDERS, &[days(4, 80.0, 70.0), days(2, 80.0, 7.0)].concat())]),
+        autoscale(10_000),
+    ]);
+    assert_eq!(history(&imported.scenario)[..2], [(0, Mode::Manual, 1_000), (9, Mode::Manual, 10_000)]);
+    assert_eq!(loads(&imported), [days(6, 8_000.0, 700.0)]);
+}

@@ -78,7 +78,7 @@ fn moment(rng: &mut Rng, life: &std::ops::Range<usize>) -> usize {
     rng.usize(life.start + MARGIN..=life.end - MARGIN)
 }
 
-fn between(rng: &mut Rng, low: f64, high: f64) -> f64 {
+pub fn between(rng: &mut Rng, low: f64, high: f64) -> f64 {
     low + (high - low) * rng.f64()
 }
 

@@ -95,7 +95,8 @@ pub fn the_advice_finds_the_saving(case: &Case, product: &Product) -> Checked {
     advised.settings.retain(|new| is_served(new.resource));
     let (best, before) = (best_change(account, is_served), today.bill().monthly());
     let [found, possible] = [&advised, &best].map(|it| before - Month::after(account, it).bill().monthly());
-    require(found >= 0.9 * possible - 0.1, "the advice misses a saving", || {
+    // A last step that saves under $1 is not advised.
+    require(found >= (0.9 * possible).min(possible - 1.0), "the advice misses a saving", || {
         let (advised, best) = (advised.describe(account), best.describe(account));
         let said = rows
             .iter()

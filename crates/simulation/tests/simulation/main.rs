@@ -8,3 +8,4 @@ mod runner;
 mod seeded;
 mod simulator;
 mod stories;
+mod turns;

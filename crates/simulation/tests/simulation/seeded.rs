@@ -31,6 +31,7 @@ fn rare_accounts_keep_every_promise() {
     for (seed, kind) in [
         (583, "cut off, with a split"),
         (627, "only the busiest partition, with a split"),
+        (675, "whole weeks raise one container's bill and lower another's"),
         (931, "few spikes before dynamic scaling was turned on"),
         (1_388, "one container saves least when busy and another when idle"),
         (1_717, "more load moves a reservation to a region with a smaller discount"),
@@ -42,6 +43,9 @@ fn rare_accounts_keep_every_promise() {
         (5_924, "means that name no partition, with a split"),
         (6_212, "dynamic scaling changed the level by one step"),
         (6_834, "a lowered setting stays low while the load is at its most"),
+        (8_374, "a hole that leaves out quiet hours"),
+        (8_442, "rounded percentages that look like dynamic scaling"),
+        (9_139, "cut off, with two splits"),
     ] {
         let case = Case::from_seed(seed);
         let product = Product::of(&case).expect(kind);
@@ -62,9 +66,10 @@ fn the_next_step_is_safe() {
 
 #[test]
 fn a_complete_export_gets_nine_tenths_of_the_best_saving() {
-    // Under a limit, curing one resource's throttling rightly takes the room that another's saving needs.
+    // Curing one resource's throttling rightly takes the limit or the free tier that another's saving needs.
     let applies = |case: &Case| {
-        shows_a_week_of_peaks(case) && !(case.account.throughput_limit.is_some() && case.is_throttled())
+        let is_shared = case.account.throughput_limit.is_some() || case.account.free_tier;
+        shows_a_week_of_peaks(case) && !(is_shared && case.is_throttled())
     };
     for_each_seed(2 * SAMPLE, applies, |case, _| {
         checks::the_advice_finds_the_saving(case, &Product::of(case)?)

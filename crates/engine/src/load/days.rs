@@ -1,0 +1,154 @@
+//! A load day by day, and whether its latest days differ from those before by more than its days usually do.
+
+use core::iter::successors;
+use core::ops::Range;
+
+use super::stand_ins::WORKING_HOURS;
+use super::{DAY_HOURS, WEEK_HOURS};
+use crate::prelude::*;
+
+/// A step is at least this share of the load, and this many times what chance gives.
+const SMALLEST_STEP: f64 = 0.04;
+const TIMES_CHANCE: f64 = 5.5;
+/// Less is asked of one that goes on the way of an earlier one, as a trend does.
+const TIMES_CHANCE_AGAIN: f64 = 1.5;
+
+/// Working days are compared with working days, and weekends with weekends.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Working,
+    Weekend,
+}
+
+impl Kind {
+    pub const BOTH: [Kind; 2] = [Kind::Working, Kind::Weekend];
+
+    fn hours_of_week(self) -> Range<usize> {
+        if self == Kind::Working { 0..WORKING_HOURS } else { WORKING_HOURS..WEEK_HOURS }
+    }
+
+    pub fn days_a_week(self) -> usize {
+        self.hours_of_week().len() / DAY_HOURS
+    }
+
+    /// Numbers the clock hours of this kind in a row.
+    fn count(self, hour: i64) -> Option<i64> {
+        let (since, own) = (hour - Time::TYPED_WEEK.hour(), self.hours_of_week());
+        let (week, within) = (since.div_euclid(WEEK_HOURS as i64), since.rem_euclid(WEEK_HOURS as i64));
+        own.contains(&(within as usize)).then_some(week * own.len() as i64 + within)
+    }
+}
+
+/// Twenty-four hours of one kind in a row, counted back from the end of the data.
+#[derive(Clone, Copy)]
+struct Day {
+    /// How many days of its kind follow it.
+    age: usize,
+    first_hour: usize,
+    load: f64,
+}
+
+/// The days of each kind that have every hour, the latest first.
+pub struct Days([Vec<Day>; 2]);
+
+pub struct Step {
+    /// The first hours of its first day, which may have begun before the step did, and of its second.
+    pub since: [usize; 2],
+    /// From -2 to 2: the change as a share of the mean of before and after.
+    pub size: f64,
+}
+
+impl Days {
+    /// `load` is `None` for an hour that is not known, and `summary` makes a day's load of its hours'.
+    pub fn of(
+        hours: &[i64],
+        evidence: &Range<usize>,
+        load: impl Fn(usize) -> Option<f64>,
+        summary: impl Fn(&mut [f64]) -> f64,
+    ) -> Days {
+        Days(Kind::BOTH.map(|kind| {
+            let own: Vec<_> =
+                evidence.clone().rev().filter_map(|at| Some((kind.count(hours[at])?, at))).collect();
+            let age = |(count, _): &(i64, usize)| (own[0].0 - count) as usize / DAY_HOURS;
+            let day = |hours: &[(i64, usize)]| {
+                let mut loads = hours.iter().map(|&(_, at)| load(at)).collect::<Option<Vec<_>>>()?;
+                Some(Day {
+                    age: age(&hours[0]),
+                    first_hour: hours.get(DAY_HOURS - 1)?.1,
+                    load: summary(&mut loads),
+                })
+            };
+            own.chunk_by(|later, earlier| age(later) == age(earlier)).filter_map(day).collect()
+        }))
+    }
+
+    /// The step that best explains the days of a kind, or those since an `earlier` step, if chance does not.
+    pub fn step(&self, kind: Kind, earlier: Option<&Step>) -> Option<Step> {
+        let (from, way) = earlier.map_or((0, 0.0), |step| (step.since[0], step.size));
+        let (all, period) = (&self.0[kind as usize], kind.days_a_week());
+        let days = &all[..all.partition_point(|day| day.first_hour >= from)];
+        let fit = |count: usize| {
+            let (after, before) = days.split_at(count);
+            let usual = |weekday: usize| {
+                let same = before.iter().filter(|day| day.age % period == weekday);
+                median(same.map(|day| day.load)).or_else(|| median(before.iter().map(|day| day.load)))
+            };
+            let usual = (0..period).map(usual).collect::<Option<Vec<_>>>()?;
+            let changes = || after.iter().map(|day| change(usual[day.age % period], day.load));
+            let (size, first_hour) = (median(changes())?, after[count - 1].first_hour);
+            let is_step = size.abs() >= SMALLEST_STEP && {
+                let share = 1.0 / count as f64 + 1.0 / before.len() as f64;
+                let times = if size * way > 0.0 { TIMES_CHANCE_AGAIN } else { TIMES_CHANCE };
+                size * size > times * times * share * self.variance(first_hour)
+            };
+            let explained: f64 = changes().map(|change| change.abs() - (change - size).abs()).sum();
+            let since = [first_hour, after[count.saturating_sub(2)].first_hour];
+            is_step.then_some((explained, Step { since, size }))
+        };
+        // A step long ago need not be placed to the day.
+        let counts = successors(Some(1), |count| Some(count + 1 + count / 16));
+        let fits = counts.take_while(|count| count + period.min(3) <= days.len()).filter_map(fit);
+        fits.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, step)| step)
+    }
+
+    /// How far apart the two kinds of day usually were before an hour, on the scale of a step.
+    pub fn gap_before(&self, hour: usize) -> f64 {
+        let usual = |days: &Vec<Day>| median(days.iter().filter(|it| it.first_hour < hour).map(|it| it.load));
+        usual(&self.0[0])
+            .zip(usual(&self.0[1]))
+            .map_or(0.0, |(working, weekend)| change(working, weekend).abs())
+    }
+
+    /// How much a day varies by chance: from the day before, or from the week before if that is less.
+    ///
+    /// Pairs on both sides of the hour `cut` are left out, as are the few furthest apart, which may be a sale.
+    fn variance(&self, cut: usize) -> f64 {
+        let at_lag = |lag: fn(Kind) -> usize| {
+            let of_kind = |kind: Kind| {
+                let days = &self.0[kind as usize];
+                let pairs = days.iter().zip(days.iter().skip(lag(kind)));
+                pairs.filter(|(later, earlier)| (later.first_hour < cut) == (earlier.first_hour < cut))
+            };
+            let changes = Kind::BOTH.into_iter().flat_map(of_kind).map(|(a, b)| change(a.load, b.load));
+            let mut squares: Vec<f64> = changes.map(|change| change * change).collect();
+            squares.sort_unstable_by(f64::total_cmp);
+            let kept = &squares[..squares.len().saturating_sub(1 + squares.len() / 8)];
+            // A few pairs can be alike by luck.
+            let count = kept.len() as f64;
+            if count < 2.0 { f64::INFINITY } else { kept.iter().sum::<f64>() / count * (1.0 + 10.0 / count) }
+        };
+        at_lag(|_| 1).min(at_lag(Kind::days_a_week))
+    }
+}
+
+fn change(before: f64, after: f64) -> f64 {
+    2.0 * (after - before) / (after + before)
+}
+
+/// Of two in the middle, the nearest value to zero between them.
+fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_unstable_by(f64::total_cmp);
+    let (low, high) = (values[values.len().checked_sub(1)? / 2], values[values.len() / 2]);
+    Some(0f64.max(low).min(high))
+}

@@ -1,0 +1,81 @@
+//! Loads that stepped during the data, on autoscale to 10,000 RU/s, where 100 RU/s cost $8.76 a month.
+
+use ruscope::{Calculator, Mode};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// Four weeks from a Monday, with a load for each day and hour of the day.
+fn exported(load: impl FnMut(usize) -> f64) -> Value {
+    let peaks: Vec<f64> = (0..4 * WEEK).map(load).collect();
+    let workload = with(hourly(&peaks), json!({ "measure": "peak", "exported": true }));
+    on_partitions(1, container("autoscale", 10_000, workload))
+}
+
+fn step(days_ago: usize, before: f64, after: f64) -> Value {
+    exported(|hour| if hour < 24 * (28 - days_ago) { before } else { after })
+}
+
+fn is_weekend(hour: usize) -> bool {
+    hour % WEEK >= 120
+}
+
+fn stays_on_autoscale(calculator: &Calculator) -> bool {
+    compared(calculator).rows.iter().all(|row| row.advised.mode == Mode::Autoscale)
+}
+
+#[test]
+fn a_modest_step_of_any_age_is_within_the_range_and_holds_back_a_switch() {
+    // Manual at 9,600 costs $561: less than 8,000 on autoscale, and more than 6,300.
+    for days_ago in 1..=20 {
+        let calculator = alone(step(days_ago, 8_000.0, 6_300.0));
+        assert_close(usd(calculator.evaluate().monthly_range.unwrap()[0]), 63.0 * 8.76);
+        assert!(stays_on_autoscale(&calculator), "{days_ago}");
+    }
+}
+
+#[test]
+fn a_step_is_the_month_once_it_is_a_week_old() {
+    let report = alone(step(10, 4_700.0, 6_000.0)).evaluate();
+    assert_matches(report, json!({ "monthly": { "total": 60.0 * 8.76 }, "certainty": "atMost" }));
+}
+
+#[test]
+fn weekends_can_step_alone() {
+    let calculator =
+        alone(exported(|hour| if hour > 2 * WEEK && is_weekend(hour) { 800.0 } else { 8_000.0 }));
+    // Five days at 80 units and two at the floor of 10.
+    assert_close(usd(calculator.evaluate().monthly_range.unwrap()[0]), 60.0 * 8.76);
+    assert!(stays_on_autoscale(&calculator));
+}
+
+#[test]
+fn a_fall_at_night_counts_although_the_day_rose_to_match() {
+    let split_day = |hour: usize| if hour % 24 < 12 { 2_000.0 } else { 6_000.0 };
+    let calculator = alone(exported(|hour| if hour < 24 * 24 { 4_000.0 } else { split_day(hour) }));
+    assert_matches(calculator.size_reservation(Default::default()).unwrap(), json!({ "rus": 3_000 }));
+}
+
+#[test]
+fn load_that_moved_between_containers_is_counted_once() {
+    let moved =
+        account(vec![step(10, 8_000.0, 2_000.0), with(step(10, 2_000.0, 8_000.0), json!({ "name": "new" }))]);
+    assert_matches(
+        calculator(moved).evaluate(),
+        json!({ "monthly": { "total": 100.0 * 8.76 }, "certainty": "estimate" }),
+    );
+}
+
+#[test]
+fn days_that_differ_by_chance_or_by_weekday_are_seldom_a_step() {
+    let has_step = |&seed: &u64| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let days: Vec<f64> =
+            (0..28).map(|day| if day % 7 == 0 { 1.5 } else { 1.0 } * (0.85 + 0.3 * random.f64())).collect();
+        let usual = |hour: usize| if is_weekend(hour) || hour % 24 < 8 { 1_500.0 } else { 4_000.0 };
+        let resource = exported(|hour| usual(hour) * days[hour / 24] * (0.9 + 0.2 * random.f64()));
+        alone(resource).evaluate().monthly_range.is_some()
+    };
+    let found = (0..200).filter(has_step).count();
+    assert!(found <= 10, "{found} of 200");
+}

@@ -1,0 +1,91 @@
+//! A past that was unlike today: the load stepped or drifted, or a script began, ended or gave way to autoscale.
+
+use std::fmt;
+
+use fastrand::Rng;
+
+use crate::generate::{between, pick};
+use crate::{Account, Case, DAY, Flaws, Mode, PARTITION_RUS, Resource, Setting, WEEK, round_up};
+
+/// A case with another past. The month ahead is still that of the case it was made from.
+pub struct Turn {
+    pub exported: Case,
+    what: String,
+}
+
+impl Turn {
+    /// Whether the first resource has had one setting, layout and set of regions for over two weeks.
+    pub fn applies(case: &Case) -> bool {
+        let (account, resource) = (&case.account, &case.account.resources[0]);
+        account.hours > 2 * WEEK
+            && account.regions_since() == 0
+            && !account.is_serverless()
+            && account.throughput_limit.is_none()
+            && !case.is_throttled()
+            && (resource.scheduled || resource.has_one_setting())
+            && resource.layouts.len() == 1
+            && resource.sale.is_none()
+    }
+
+    /// The turn is from two days old to all but a week of the data, and is half the time in the last week.
+    pub fn of(case: &Case, seed: u64) -> Turn {
+        let (mut rng, mut account) = (Rng::with_seed(!seed), case.account.clone());
+        let oldest = if rng.bool() { WEEK } else { account.hours - WEEK };
+        let hour = account.hours - rng.usize(2 * DAY..=oldest);
+        let mut resource = account.resources[0].clone();
+        let what = match rng.u8(0..5) {
+            _ if resource.scheduled => before_the_script(&mut resource, hour),
+            0 => under_a_script(&account, &mut resource, hour),
+            kind => {
+                let factor = between(&mut rng, 1.15, 4.0).powi(pick(&mut rng, &[1, -1]));
+                other_load(&mut resource, hour, factor, kind)
+            }
+        };
+        account.resources[0] = resource;
+        let flaws = if case.flaws.leave_a_trace(&account) { case.flaws.clone() } else { Flaws::default() };
+        Turn { exported: Case { account, flaws }, what: format!("until hour {hour}, {what}") }
+    }
+}
+
+fn before_the_script(resource: &mut Resource, until: usize) -> String {
+    // Until it has been lowered, raised and lowered again, nothing tells a script from a change by hand.
+    let moves =
+        (1..resource.settings.len()).rev().filter(|&at| resource.settings[at] != resource.settings[at - 1]);
+    let until = moves.take(4).last().map_or(0, |fourth| until.min(fourth - 1));
+    let highest = Setting { rus: resource.highest_ahead(), ..resource.setting_today() };
+    resource.settings[..until].fill(highest);
+    resource.scheduled = false;
+    format!("no script, or until hour {until}")
+}
+
+/// Manual throughput, lowered in the hours of the day that never need more than a third of today's.
+fn under_a_script(account: &Account, resource: &mut Resource, until: usize) -> String {
+    let (high, layout) = (resource.setting_today().rus, resource.partitions_today().to_vec());
+    let lowest = resource.minimum(Mode::Manual, account.today(), PARTITION_RUS * layout.len() as u64);
+    let low = round_up(high as f64 / 3.0, 100).max(lowest).min(high);
+    let fits = |hour: usize| {
+        let hours = resource.demand.iter().flatten().flat_map(|hours| hours.iter().skip(hour).step_by(DAY));
+        hours.copied().fold(0.0, f64::max) * (layout.len() as f64) < low as f64
+    };
+    let day: Vec<_> = (0..DAY).map(|hour| Setting::manual(if fits(hour) { low } else { high })).collect();
+    (0..until).for_each(|hour| resource.settings[hour] = day[hour % DAY]);
+    format!("a script between {low} and {high}")
+}
+
+fn other_load(resource: &mut Resource, until: usize, factor: f64, kind: u8) -> String {
+    let (name, share): (_, fn(usize, usize) -> f64) = match kind {
+        1 => ("drifting from", |hour, until| 1.0 - hour as f64 / until as f64),
+        2 => ("before 08:00", |hour, _| f64::from(hour % DAY < 8)),
+        _ => ("at", |_, _| 1.0),
+    };
+    for hours in resource.demand.iter_mut().flatten() {
+        (0..until).for_each(|hour| hours[hour] *= 1.0 + (factor - 1.0) * share(hour, until));
+    }
+    format!("load {name} {factor:.2} times today's")
+}
+
+impl fmt::Display for Turn {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} | export: {}", self.what, self.exported.flaws)
+    }
+}
