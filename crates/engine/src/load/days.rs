@@ -9,7 +9,7 @@ use crate::prelude::*;
 
 /// A step is at least this share of the load, and this many times what chance gives.
 const SMALLEST_STEP: f64 = 0.04;
-const TIMES_CHANCE: f64 = 5.5;
+const TIMES_CHANCE: f64 = 5.0;
 /// Less is asked of one that goes on the way of an earlier one, as a trend does.
 const TIMES_CHANCE_AGAIN: f64 = 1.5;
 
@@ -54,7 +54,7 @@ pub struct Days([Vec<Day>; 2]);
 pub struct Step {
     /// The first hours of its first day, which may have begun before the step did, and of its second.
     pub since: [usize; 2],
-    /// From -2 to 2: the change as a share of the mean of before and after.
+    /// As [`change`] gives it.
     pub size: f64,
 }
 
@@ -141,8 +141,9 @@ impl Days {
     }
 }
 
+/// Near the share by which a load changed, and the same but for its sign when it changes back.
 fn change(before: f64, after: f64) -> f64 {
-    2.0 * (after - before) / (after + before)
+    (after / before - before / after) / 2.0
 }
 
 /// Of two in the middle, the nearest value to zero between them.
