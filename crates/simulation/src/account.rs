@@ -70,6 +70,11 @@ impl Account {
         (self.start.weekday().num_days_from_monday() as usize + hour / DAY) % 7 < 5
     }
 
+    /// How many hours on weekdays the data has from this one on.
+    pub fn working_hours(&self, from: usize) -> usize {
+        (from..self.hours).filter(|&hour| self.is_weekday(hour)).count()
+    }
+
     pub fn is_dynamic(&self, hour: usize) -> bool {
         self.dynamic_from.is_some_and(|from| from <= hour)
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use fastrand::Rng;
 
-use crate::{Account, Flaws, Mode, Month, Resource, WEEK, generate, serve::Hour};
+use crate::{Account, DAY, Flaws, Mode, Month, Resource, WEEK, generate, serve::Hour};
 
 pub struct Case {
     pub account: Account,
@@ -32,6 +32,18 @@ impl Case {
     pub fn is_throttled(&self) -> bool {
         let month = Month::unchanged(&self.account);
         self.account.living().any(|(at, _)| self.is_clipped(at) || month.throttled_share(at) > 0.0)
+    }
+
+    /// A sale on the last working day or after it, or on both days of the last weekend, cannot be told from a launch.
+    pub fn ends_on_a_sale(&self) -> bool {
+        let account = &self.account;
+        let is_late = |sale: &std::ops::Range<usize>| {
+            let weekend_days =
+                (sale.start / DAY..=(sale.end - 1) / DAY).filter(|day| !account.is_weekday(day * DAY));
+            account.working_hours(sale.end) < DAY
+                || weekend_days.count() > 1 && sale.end + WEEK + DAY > account.hours
+        };
+        self.account.living().any(|(_, resource)| resource.sale.as_ref().is_some_and(is_late))
     }
 
     pub fn has_a_week_of_each(&self) -> bool {

@@ -4,8 +4,8 @@ use std::fmt;
 
 use fastrand::Rng;
 
-use crate::generate::{between, pick};
-use crate::{Account, Case, DAY, Flaws, Mode, PARTITION_RUS, Resource, Setting, WEEK, round_up};
+use crate::generate::{between, chance, pick};
+use crate::{Account, Case, DAY, Flaws, Kind, Mode, PARTITION_RUS, Resource, Setting, WEEK, round_up};
 
 /// A case with another past. The month ahead is still that of the case it was made from.
 pub struct Turn {
@@ -31,18 +31,24 @@ impl Turn {
     pub fn of(case: &Case, seed: u64) -> Turn {
         let (mut rng, mut account) = (Rng::with_seed(!seed), case.account.clone());
         let oldest = if rng.bool() { WEEK } else { account.hours - WEEK };
-        let hour = account.hours - rng.usize(2 * DAY..=oldest);
+        let latest = account.hours - rng.usize(2 * DAY..=oldest);
+        // A weekend cannot show what has become of the working days.
+        let hour = (0..=latest).rfind(|&hour| account.working_hours(hour) >= DAY).unwrap_or(0);
         let mut resource = account.resources[0].clone();
-        let what = match rng.u8(0..5) {
+        let what = match rng.u8(0..6) {
             _ if resource.scheduled => before_the_script(&mut resource, hour),
             0 => under_a_script(&account, &mut resource, hour),
             kind => {
-                let factor = between(&mut rng, 1.15, 4.0).powi(pick(&mut rng, &[1, -1]));
+                // A nightly job only grows: one that shrinks moves the day by less than any step that is looked for.
+                let factor =
+                    between(&mut rng, 1.15, 4.0).powi(if kind == 3 { -1 } else { pick(&mut rng, &[1, -1]) });
                 other_load(&mut resource, hour, factor, kind)
             }
         };
         account.resources[0] = resource;
-        let flaws = if case.flaws.leave_a_trace(&account) { case.flaws.clone() } else { Flaws::default() };
+        let only_levels = Flaws { missing: vec![Kind::Normalized, Kind::RequestUnits], ..Flaws::default() };
+        let flaws = if chance(&mut rng, 0.15) { only_levels } else { case.flaws.clone() };
+        let flaws = if flaws.leave_a_trace(&account) { flaws } else { Flaws::default() };
         Turn { exported: Case { account, flaws }, what: format!("until hour {hour}, {what}") }
     }
 }
@@ -76,6 +82,9 @@ fn other_load(resource: &mut Resource, until: usize, factor: f64, kind: u8) -> S
     let (name, share): (_, fn(usize, usize) -> f64) = match kind {
         1 => ("drifting from", |hour, until| 1.0 - hour as f64 / until as f64),
         2 => ("before 08:00", |hour, _| f64::from(hour % DAY < 8)),
+        3 => ("at 02:00 drifting from", |hour, until| {
+            f64::from(hour % DAY == 2) * (1.0 - hour as f64 / until as f64)
+        }),
         _ => ("at", |_, _| 1.0),
     };
     for hours in resource.demand.iter_mut().flatten() {

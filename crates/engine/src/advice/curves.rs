@@ -86,7 +86,7 @@ pub fn break_even(account: &PricedAccount, at: usize) -> Option<BreakEven> {
         ..today.clone()
     });
     let by_region = replay
-        .levels(replay.shown)
+        .levels(replay.sides.shown)
         .totals
         .iter()
         .enumerate()

@@ -45,7 +45,7 @@ pub fn advise(account: &PricedAccount, options: AdviceOptions) -> Result<Advice,
             monthly_throughput: account.monthly_of(at, &replay)?,
             refused_share: replay.refused_share,
             partitions: replay.trial.partitions,
-            certainty: account.ledger().certainty_of(&replay, replay.shown),
+            certainty: account.ledger().certainty_of(&replay, replay.sides.shown),
         })
     };
     let resources = account.scenario.resources.iter().enumerate().map(|(at, resource)| ResourceAdvice {

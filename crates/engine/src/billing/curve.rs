@@ -35,10 +35,9 @@ pub fn curve(account: &PricedAccount, resource: usize, region: usize) -> Option<
     let (trial, setting) = (&replay.trial, replay.trial.setting);
     let levels = |levels: &[u32]| {
         let mut levels: Vec<f64> = levels.iter().copied().map(f64::from).collect();
-        model
-            .bounds
-            .readings
-            .whole
+        replay
+            .levels(ledger.shown())
+            .stand_ins
             .iter()
             .filter(|_| setting.mode == Mode::Autoscale)
             .for_each(|&(at, _)| levels[at] = f64::NAN);

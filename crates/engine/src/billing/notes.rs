@@ -134,7 +134,7 @@ fn data(account: &PricedAccount, at: usize, report: &ResourceReport) -> Vec<Topi
     let matters = |lack: &&Lack| match lack {
         // The account's own note says so.
         Lack::Week => hours.len() >= WEEK_HOURS,
-        Lack::Hours | Lack::Breakdown | Lack::HourlyPeaks | Lack::SteadyLoad => !replay.has_one_bill(),
+        Lack::Hours | Lack::Breakdown | Lack::HourlyPeaks => !replay.has_one_bill(),
         Lack::Peaks => resource.exists() || resource.workload.is_some() || !replay.has_one_bill(),
         _ => true,
     };
@@ -168,7 +168,7 @@ fn data(account: &PricedAccount, at: usize, report: &ResourceReport) -> Vec<Topi
         ),
         (changed > 0, Topic::SettingChanged { hours: changed }),
         (demand.clipping.is_estimated, Topic::RestoredDemand(clipped)),
-        (replay.is_part_week, Topic::PartWeek),
+        (replay.sides.is_part_week, Topic::PartWeek),
         (report.mode == Mode::Manual && bounds.may_hide_script, Topic::Lacks(Lack::HourlySetting)),
         (
             report.mode == Mode::Autoscale

@@ -62,6 +62,11 @@ pub fn caution(
         let (cause, replay) = match &choice.doubt {
             _ if is_short_in_azure(account, decision, at) => (Cause::Throttled, idle()),
             _ if model.bounds.may_hide_script => (Cause::Lacks(Lack::HourlySetting), idle()),
+            _ if model.bounds.shift.as_ref().is_some_and(|shift| shift.is_falling)
+                && account.scenario.traffic_growth_per_month >= 0.0 =>
+            {
+                (Cause::Lacks(Lack::SteadyLoad), idle())
+            }
             Some(doubt)
                 if !model.bounds.is_brief()
                     && can_be_exported(model, doubt.lacks)

@@ -164,7 +164,8 @@ impl Bounds {
             && demand.observed.billed.is_empty()
             && resource.history().is_empty();
         let rescaling = Rescaling::of(resource, placement, history, &evidence, is_setting_coarse);
-        let mut shift = is_exported.then(|| Shift::of(placement, history, &evidence, &is_known)).flatten();
+        let is_from_azure = is_exported || resource.workload.is_none() && !demand.observed.billed.is_empty();
+        let mut shift = is_from_azure.then(|| Shift::of(placement, history, &evidence)).flatten();
         let next_need = shift.as_ref().map_or(Load(0), |shift| shift.next_need);
         note(Lack::SteadySetting, rescaling.is_some());
         note(Lack::SteadyLoad, shift.is_some());
@@ -182,7 +183,7 @@ impl Bounds {
             hours: demand.hours.clone(),
             whole: stand_ins::choose(&demand.hours, &evidence, &Likeness::ANY, is_known),
             parts,
-            whole_weeks: if is_exported && evidence.len() >= WEEK_HOURS {
+            whole_weeks: if is_from_azure && evidence.len() >= WEEK_HOURS {
                 stand_ins::whole_weeks(&demand.hours)
             } else {
                 Vec::new()

@@ -4,7 +4,7 @@ use core::iter::successors;
 use core::ops::Range;
 
 use super::stand_ins::WORKING_HOURS;
-use super::{DAY_HOURS, WEEK_HOURS};
+use super::{DAY_HOURS, Side, WEEK_HOURS};
 use crate::prelude::*;
 
 /// A step is at least this share of the load, and this many times what chance gives.
@@ -49,43 +49,78 @@ struct Day {
 }
 
 /// The days of each kind that have every hour, the latest first.
-pub struct Days([Vec<Day>; 2]);
+pub struct Days {
+    by_kind: [Vec<Day>; 2],
+    pub summary: Summary,
+}
+
+/// What stands for a day's load.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Summary {
+    Mean,
+    /// The quietest third. These decide a reservation, and can move while the mean stays.
+    QuietHours,
+    Peak,
+}
+
+impl Summary {
+    fn of(self, mut hours: Vec<f64>) -> f64 {
+        hours.sort_unstable_by(f64::total_cmp);
+        let counted = match self {
+            Summary::Mean => &hours[..],
+            Summary::QuietHours => &hours[..DAY_HOURS / 3],
+            Summary::Peak => &hours[DAY_HOURS - 1..],
+        };
+        counted.iter().sum::<f64>() / counted.len() as f64
+    }
+}
 
 pub struct Step {
     /// The first hours of its first day, which may have begun before the step did, and of its second.
     pub since: [usize; 2],
     /// As [`change`] gives it.
     pub size: f64,
+    /// How many times the load before it the load is.
+    pub ratio: f64,
+    /// How many days show it.
+    pub days: usize,
+}
+
+impl Step {
+    pub fn side(&self) -> Side {
+        if self.size > 0.0 { Side::Most } else { Side::Least }
+    }
 }
 
 impl Days {
-    /// `load` is `None` for an hour that is not known, and `summary` makes a day's load of its hours'.
-    pub fn of(
-        hours: &[i64],
-        evidence: &Range<usize>,
-        load: impl Fn(usize) -> Option<f64>,
-        summary: impl Fn(&mut [f64]) -> f64,
-    ) -> Days {
-        Days(Kind::BOTH.map(|kind| {
+    /// `loads` has `None` for an hour that is not known.
+    pub fn of(hours: &[i64], evidence: &Range<usize>, loads: &[Option<f64>], summary: Summary) -> Days {
+        let by_kind = Kind::BOTH.map(|kind| {
             let own: Vec<_> =
                 evidence.clone().rev().filter_map(|at| Some((kind.count(hours[at])?, at))).collect();
             let age = |(count, _): &(i64, usize)| (own[0].0 - count) as usize / DAY_HOURS;
             let day = |hours: &[(i64, usize)]| {
-                let mut loads = hours.iter().map(|&(_, at)| load(at)).collect::<Option<Vec<_>>>()?;
+                let loads = hours.iter().map(|&(_, at)| loads[at]).collect::<Option<Vec<_>>>()?;
                 Some(Day {
                     age: age(&hours[0]),
                     first_hour: hours.get(DAY_HOURS - 1)?.1,
-                    load: summary(&mut loads),
+                    load: summary.of(loads),
                 })
             };
             own.chunk_by(|later, earlier| age(later) == age(earlier)).filter_map(day).collect()
-        }))
+        });
+        Days { by_kind, summary }
+    }
+
+    /// The first hour of the last day of a kind.
+    pub fn latest(&self, kind: Kind) -> Option<usize> {
+        self.by_kind[kind as usize].first().map(|day| day.first_hour)
     }
 
     /// The step that best explains the days of a kind, or those since an `earlier` step, if chance does not.
     pub fn step(&self, kind: Kind, earlier: Option<&Step>) -> Option<Step> {
         let (from, way) = earlier.map_or((0, 0.0), |step| (step.since[0], step.size));
-        let (all, period) = (&self.0[kind as usize], kind.days_a_week());
+        let (all, period) = (&self.by_kind[kind as usize], kind.days_a_week());
         let days = &all[..all.partition_point(|day| day.first_hour >= from)];
         let fit = |count: usize| {
             let (after, before) = days.split_at(count);
@@ -96,17 +131,27 @@ impl Days {
             let usual = (0..period).map(usual).collect::<Option<Vec<_>>>()?;
             let changes = || after.iter().map(|day| change(usual[day.age % period], day.load));
             let (size, first_hour) = (median(changes())?, after[count - 1].first_hour);
-            let is_step = size.abs() >= SMALLEST_STEP && {
-                let share = 1.0 / count as f64 + 1.0 / before.len() as f64;
-                let times = if size * way > 0.0 { TIMES_CHANCE_AGAIN } else { TIMES_CHANCE };
-                size * size > times * times * share * self.variance(first_hour)
-            };
             let explained: f64 = changes().map(|change| change.abs() - (change - size).abs()).sum();
+            // It must show on two days in three, which a sale on one earlier weekday does not give.
+            // Nor is the end of a sale on the first days a fall.
+            let is_step = (size > 0.0 || earlier.is_some() || before.len() > 3)
+                && size.abs() >= SMALLEST_STEP
+                && 3.0 * explained >= size.abs() * count as f64
+                && {
+                    let share = 1.0 / count as f64 + 1.0 / before.len() as f64;
+                    let times = if size * way > 0.0 { TIMES_CHANCE_AGAIN } else { TIMES_CHANCE };
+                    size * size > times * times * share * self.variance(first_hour)
+                };
             let since = [first_hour, after[count.saturating_sub(2)].first_hour];
-            is_step.then_some((explained, Step { since, size }))
+            let ratio = || median(after.iter().map(|day| day.load / usual[day.age % period]));
+            is_step.then(ratio)?.map(|ratio| (explained, Step { since, size, ratio, days: count }))
         };
         // A step long ago need not be placed to the day.
         let counts = successors(Some(1), |count| Some(count + 1 + count / 16));
+        // One odd Sunday that a working day has followed is a sale, and one high peak is a spike.
+        let is_over = self.latest(Kind::Working) > self.latest(kind);
+        let counts =
+            counts.skip(usize::from(is_over && kind == Kind::Weekend || self.summary == Summary::Peak));
         let fits = counts.take_while(|count| count + period.min(3) <= days.len()).filter_map(fit);
         fits.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, step)| step)
     }
@@ -114,8 +159,8 @@ impl Days {
     /// How far apart the two kinds of day usually were before an hour, on the scale of a step.
     pub fn gap_before(&self, hour: usize) -> f64 {
         let usual = |days: &Vec<Day>| median(days.iter().filter(|it| it.first_hour < hour).map(|it| it.load));
-        usual(&self.0[0])
-            .zip(usual(&self.0[1]))
+        usual(&self.by_kind[0])
+            .zip(usual(&self.by_kind[1]))
             .map_or(0.0, |(working, weekend)| change(working, weekend).abs())
     }
 
@@ -125,7 +170,7 @@ impl Days {
     fn variance(&self, cut: usize) -> f64 {
         let at_lag = |lag: fn(Kind) -> usize| {
             let of_kind = |kind: Kind| {
-                let days = &self.0[kind as usize];
+                let days = &self.by_kind[kind as usize];
                 let pairs = days.iter().zip(days.iter().skip(lag(kind)));
                 pairs.filter(|(later, earlier)| (later.first_hour < cut) == (earlier.first_hour < cut))
             };

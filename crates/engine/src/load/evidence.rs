@@ -7,6 +7,9 @@ use crate::prelude::*;
 use crate::scenario::{Account, Column, Metric, Resource};
 use crate::workload::{Grid, scan};
 
+/// The share of hours that are no busier than the usual load.
+const USUAL_LOAD: f64 = 0.9;
+
 /// The hours since the resource was created, its regions changed or its unnamed partitions split, and whether
 /// they follow every removal of a region.
 pub fn hours(
@@ -55,14 +58,18 @@ pub fn earlier_need(
         return Load(0);
     }
     let needs = history.needs(placement);
-    let peak_and_mean = |hours: Range<usize>| {
-        let seen = || hours.clone().filter(|&at| placement.demand.sampled[at]).map(|at| needs[at].to_f64());
-        (seen().fold(0.0, f64::max), seen().sum::<f64>() / seen().count().max(1) as f64)
+    let peak_and_usual = |hours: Range<usize>| {
+        let seen = hours.filter(|&at| placement.demand.sampled[at]);
+        let mut seen: Vec<Load> = seen.map(|at| needs[at]).collect();
+        seen.sort_unstable();
+        let of_rank =
+            |share: f64| seen.get((share * (seen.len() as f64 - 1.0)) as usize).map_or(0.0, |it| it.to_f64());
+        (of_rank(1.0), of_rank(USUAL_LOAD))
     };
-    let ((peak, mean), (later_peak, later_mean)) =
-        (peak_and_mean(0..evidence.start), peak_and_mean(evidence.clone()));
+    let ((peak, usual), (later_peak, later_usual)) =
+        (peak_and_usual(0..evidence.start), peak_and_usual(evidence.clone()));
     let most = if last_split(resource).is_some() { 2.0 } else { 1.0 };
-    let need = peak * if evidence.len() < WEEK_HOURS { most } else { (later_mean / mean).min(most) };
+    let need = peak * if evidence.len() < WEEK_HOURS { most } else { (later_usual / usual).min(most) };
     if need > later_peak { Load::from_f64(need) } else { Load(0) }
 }
 

@@ -21,6 +21,7 @@ mod replay;
 mod rescaling;
 mod scaling;
 mod shifts;
+mod sides;
 mod stand_ins;
 mod timeline;
 mod unexplained;
@@ -36,7 +37,8 @@ pub use lanes::Lane;
 pub use layout::Epoch;
 pub use model::Model;
 pub use placement::Placement;
-pub use replay::{Basis, Levels, Replay, Trial};
+pub use replay::{Basis, Replay, Trial};
+pub use sides::{Levels, Outlook};
 pub use timeline::Timeline;
 
 pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {

@@ -1,14 +1,12 @@
 //! A resource's hours at one setting: what is billed, at the least and at the most, and what is throttled.
 
-use core::cell::OnceCell;
-
 use ruscope_rules::{autoscale, serverless, throttle};
 
 use super::billed::{Autoscale, Hour};
-use super::readings::Chosen;
 use super::scaling::{self, Layout, Reading, Scaled, Span};
-use super::stand_ins::StandIns;
-use super::{Model, Side, overlap, stand_ins};
+use super::sides::{Levels, Outlook, Sides};
+
+use super::{Model, Side, overlap};
 use crate::prelude::*;
 use crate::scenario::{Measure, Schedule};
 
@@ -73,17 +71,11 @@ impl Trial {
 
 pub struct Replay {
     pub trial: Trial,
-    sides: [Rc<Levels>; 2],
-    /// The side that the data comes nearest to giving.
-    pub shown: Side,
-    /// Whether that side is how the month is expected to go, and not only a bound.
-    pub is_expected: bool,
+    pub sides: Sides,
     /// How far the cost can be trusted even where both sides agree.
     pub caveat: Certainty,
     /// Whether some levels are Azure's own.
     pub is_observed: bool,
-    /// Whether whole weeks would bill differently.
-    pub is_part_week: bool,
     /// Load throttled, summed over each hour's seconds, by region. Empty for a region that throttles none.
     pub refused: Vec<Vec<f64>>,
     pub refused_share: f64,
@@ -91,44 +83,6 @@ pub struct Replay {
     /// For each hour, `partitions × peak` of the busiest partition seen anywhere.
     pub hottest: Vec<Load>,
     pub peak_normalized: f64,
-}
-
-/// What is billed on one side.
-pub struct Levels {
-    /// RU/s by region and hour, before the free tier and multipliers. Zero for serverless.
-    pub by_region: Vec<Vec<u32>>,
-    /// The same, summed over the hours.
-    pub totals: Vec<Rus>,
-    /// For serverless, the load served in each hour, summed over its seconds, if the data says.
-    pub served: Option<Vec<f64>>,
-    /// The hours that are priced like others.
-    pub stand_ins: StandIns,
-    all_regions: OnceCell<Rc<Vec<u32>>>,
-}
-
-impl Levels {
-    fn new(by_region: Vec<Vec<u32>>, served: Option<Vec<f64>>, stand_ins: StandIns) -> Rc<Levels> {
-        let total = |levels: &Vec<u32>| Rus(levels.iter().map(|&level| u64::from(level)).sum());
-        Rc::new(Levels {
-            totals: by_region.iter().map(total).collect(),
-            by_region,
-            served,
-            stand_ins,
-            all_regions: OnceCell::new(),
-        })
-    }
-
-    /// A measure of the whole, for weighing one side against the other.
-    pub fn amount(&self) -> u64 {
-        let served = self.served.iter().flatten().sum::<f64>() / 360_000.0;
-        self.totals.iter().map(|total| total.0).sum::<u64>() + served as u64
-    }
-
-    /// The billed RU/s of each hour, summed over regions.
-    pub fn all_regions(&self) -> Rc<Vec<u32>> {
-        let sum = |at: usize| self.by_region.iter().fold(0u32, |sum, region| sum.saturating_add(region[at]));
-        self.all_regions.get_or_init(|| Rc::new((0..self.by_region[0].len()).map(sum).collect())).clone()
-    }
 }
 
 impl Replay {
@@ -140,15 +94,13 @@ impl Replay {
             return Replay { caveat: plain.caveat.and(Certainty::AtMost.when(may_dip)), ..plain };
         };
         let [least, most] = Side::BOTH.map(|side| Replay::plain(model, model.as_moved(&trial, side)));
-        let sides = [least.sides[0].clone(), most.sides[1].clone()];
-        Replay {
-            trial,
-            sides,
+        let sides = Sides {
+            levels: [least.sides.levels[0].clone(), most.sides.levels[1].clone()],
             shown: rescaling.shown.unwrap_or(model.bounds.shown),
-            is_expected: false,
-            is_part_week: least.is_part_week || most.is_part_week,
-            ..most
-        }
+            outlook: Outlook::Bound,
+            is_part_week: least.sides.is_part_week || most.sides.is_part_week,
+        };
+        Replay { trial, sides, ..most }
     }
 
     fn plain(model: &Model, trial: Trial) -> Replay {
@@ -171,12 +123,14 @@ impl Replay {
         };
         let nothing = Levels::new(Vec::new(), None, Vec::new());
         let mut replay = Replay {
-            sides: [nothing.clone(), nothing],
-            shown: model.bounds.shown,
-            is_expected: false,
+            sides: Sides {
+                levels: [nothing.clone(), nothing],
+                shown: Side::Least,
+                outlook: Outlook::Bound,
+                is_part_week: false,
+            },
             caveat: Certainty::Exact,
             is_observed: false,
-            is_part_week: false,
             refused,
             refused_share: 0.0,
             worst_hour_refused_share: 0.0,
@@ -187,70 +141,38 @@ impl Replay {
         replay.sum_refusals(model);
         let Scaled { dynamic, hottest } = seen;
         replay.hottest = hottest;
-        match replay.trial.setting.mode {
-            Mode::Manual => {
-                let levels = vec![vec![flat(&spans); placement.regions.len()]];
-                replay.read(model, levels, |side, amount| model.bounds.readings.of_setting(side, amount));
-            }
-            Mode::Serverless => replay.price_serverless(model),
+        let both = |levels: Rc<Levels>| [levels.clone(), levels];
+        let loads = match replay.trial.setting.mode {
+            Mode::Manual => both(Levels::new(vec![flat(&spans); placement.regions.len()], None, Vec::new())),
+            Mode::Serverless => both(replay.price_serverless(model)),
             Mode::Autoscale => replay.price_autoscale(model, (&layout, &spans), dynamic),
+        };
+        replay.sides = Sides::of(model, &replay.trial, loads);
+        if is_autoscale && model.bounds.is_brief() {
+            replay.allow_for_young_regions(model.bounds.evidence.start);
         }
-
         replay
     }
 
-    /// Prices each side by its own reading of the hours. One set of `levels` is for both.
-    fn read(
-        &mut self,
-        model: &Model,
-        levels: Vec<Vec<Vec<u32>>>,
-        reading: impl Fn(Side, &dyn Fn(usize) -> f64) -> Chosen,
-    ) {
-        let chosen = Side::BOTH.map(|side| {
-            let by_region = &levels[(side as usize).min(levels.len() - 1)];
-            reading(side, &|at| by_region.iter().map(|levels| f64::from(levels[at])).sum())
-        });
-        let had_one_bill = levels.first() == levels.last();
-        self.set_sides(model, chosen, had_one_bill, |side, stand_ins| {
-            let mut by_region = levels[(side as usize).min(levels.len() - 1)].clone();
-            by_region.iter_mut().for_each(|levels| stand_ins::fill(levels, &stand_ins));
-            Levels::new(by_region, None, stand_ins)
-        });
-    }
-
-    fn set_sides(
-        &mut self,
-        model: &Model,
-        [least, most]: [Chosen; 2],
-        is_one_load: bool,
-        levels: impl Fn(Side, StandIns) -> Rc<Levels>,
-    ) {
-        self.is_part_week = least.is_part_week || most.is_part_week;
-        let is_one_reading = is_one_load && least.stand_ins == most.stand_ins;
-        let first = levels(Side::Least, least.stand_ins);
-        let second = if is_one_reading { first.clone() } else { levels(Side::Most, most.stand_ins) };
-        let is_same = (&first.by_region, &first.served) == (&second.by_region, &second.served);
-        self.sides = [first.clone(), if is_same { first } else { second }];
-        let (bounds, follows_load) = (&model.bounds, self.trial.setting.mode != Mode::Manual);
-        (self.shown, self.is_expected) = match &bounds.shift {
-            Some(shift) if is_one_load && follows_load => (shift.shown, shift.is_settled),
-            Some(shift) if shift.shown == Side::Most && follows_load && !bounds.hides_load() => {
-                (Side::Most, false)
-            }
-            // Where only whole weeks keep the sides apart, the data as it is comes first.
-            _ if is_one_load && self.is_part_week => {
-                (if least.is_part_week { Side::Most } else { Side::Least }, true)
-            }
-            _ => (bounds.shown, false),
-        };
+    /// A region that is a few days old may be as busy as any other in the hours before `first`.
+    fn allow_for_young_regions(&mut self, first: usize) {
+        let Levels { by_region, stand_ins, .. } = self.levels(Side::Most);
+        let mut most = by_region.clone();
+        for at in 0..first {
+            let busiest = most.iter().map(|levels| levels[at]).fold(0, u32::max);
+            most.iter_mut().for_each(|levels| levels[at] = busiest);
+        }
+        if most != *by_region {
+            self.sides.levels[Side::Most as usize] = Levels::new(most, None, stand_ins.clone());
+        }
     }
 
     pub fn levels(&self, side: Side) -> &Levels {
-        &self.sides[if side == Side::Expected { self.shown } else { side } as usize]
+        &self.sides.levels[if side == Side::Expected { self.sides.shown } else { side } as usize]
     }
 
     pub fn has_one_bill(&self) -> bool {
-        Rc::ptr_eq(&self.sides[0], &self.sides[1])
+        Rc::ptr_eq(&self.sides.levels[0], &self.sides.levels[1])
     }
 
     pub fn refused_in(&self, at: usize) -> f64 {
@@ -285,23 +207,22 @@ impl Replay {
         })
     }
 
-    fn price_serverless(&mut self, model: &Model) {
+    fn price_serverless(&mut self, model: &Model) -> Rc<Levels> {
         let (demand, served) = (model.demand(), self.served(model));
         let is_reported = model.mean_ratio.is_none();
         let is_a_least = model.placement.gap_hours() > 0 && !is_reported || demand.clipped.contains(&true);
         let is_estimate =
             demand.has_guessed_charges || model.hours_without_means() > 0 || model.bounds.is_sample;
         self.caveat = Certainty::AtLeast.when(is_a_least).and(Certainty::Estimate.when(is_estimate));
-        let amount = |at: usize| served.as_ref().map_or(0.0, |served| served[at]);
-        let chosen = Side::BOTH.map(|side| model.bounds.readings.of_load(side, amount));
-        self.set_sides(model, chosen, true, |_, stand_ins| {
-            let mut served = served.clone();
-            served.iter_mut().for_each(|served| stand_ins::fill(served, &stand_ins));
-            Levels::new(vec![vec![0; demand.hours.len()]; model.placement.regions.len()], served, stand_ins)
-        });
+        Levels::new(vec![vec![0; demand.hours.len()]; model.placement.regions.len()], served, Vec::new())
     }
 
-    fn price_autoscale(&mut self, model: &Model, (layout, spans): (&Layout, &[Span]), seen: Vec<Vec<u32>>) {
+    fn price_autoscale(
+        &mut self,
+        model: &Model,
+        (layout, spans): (&Layout, &[Span]),
+        seen: Vec<Vec<u32>>,
+    ) -> [Rc<Levels>; 2] {
         let (placement, demand, bounds) = (&model.placement, model.demand(), &model.bounds);
         let (trial, regions) = (&self.trial, placement.regions.len());
         let by_region = |scaled: Scaled| match trial.dynamic {
@@ -325,19 +246,6 @@ impl Replay {
             sides.resize(2, sides[0].clone());
             replayed_hours = self.narrow(model, &mut sides, is_loose);
         }
-        self.read(model, sides, |side, amount| bounds.readings.of_load(side, amount));
-        if bounds.is_brief() && regions > 1 {
-            // A region that is a few days old may be as busy as any other on the days that it has not seen.
-            let Levels { by_region, stand_ins, .. } = self.levels(Side::Most);
-            let mut most = by_region.clone();
-            for at in 0..bounds.evidence.start {
-                let busiest = most.iter().map(|levels| levels[at]).fold(0, u32::max);
-                most.iter_mut().for_each(|levels| levels[at] = busiest);
-            }
-            if most != *by_region {
-                self.sides[Side::Most as usize] = Levels::new(most, None, stand_ins.clone());
-            }
-        }
         self.is_observed = replayed_hours < bounds.evidence.len();
 
         let has_spikes = demand.measure == Measure::Peak || demand.hottest_only || demand.grid.step == 1;
@@ -350,6 +258,9 @@ impl Replay {
         self.caveat = Certainty::AtMost
             .when(has_spikes && replayed_hours > 0)
             .and(Certainty::Estimate.when(is_estimate));
+        sides.dedup();
+        let sides: Vec<_> = sides.into_iter().map(|levels| Levels::new(levels, None, Vec::new())).collect();
+        [sides[0].clone(), sides[sides.len() - 1].clone()]
     }
 
     /// Brings in billed levels and means, and returns the hours of evidence whose levels are not simply Azure's.

@@ -3,9 +3,10 @@
 use core::iter::successors;
 use core::ops::Range;
 
-use super::days::{Days, Kind, Step};
+use super::days::{Days, Kind, Step, Summary};
+use super::sides::Outlook;
 use super::stand_ins::{self, Likeness, StandIns};
-use super::{History, Placement, Side, WEEK_HOURS};
+use super::{DAY_HOURS, History, Placement, Side, WEEK_HOURS};
 use crate::prelude::*;
 
 /// Days are compared with this much load added, so that a trickle that doubles is no change.
@@ -17,94 +18,120 @@ pub struct Shift {
     pub readings: Vec<(Side, StandIns)>,
     /// The first hour of the first step.
     pub since: usize,
-    /// The side that has the days since, once they are a week, and until then the data as a whole.
+    /// The side that has the days since the largest step, once they are a week, and until then the whole data.
     pub shown: Side,
-    pub is_settled: bool,
+    pub outlook: Outlook,
+    /// Whether the mean has fallen step after step.
+    pub is_falling: bool,
     /// The setting that the load would need if it rose as much again. Zero unless it may still be rising.
     pub next_need: Load,
+    weight: f64,
 }
 
+/// For each hour, how busy it was, where that compares with the latest hours.
+type Signal = Vec<Option<f64>>;
+
 impl Shift {
-    pub fn of(
-        placement: &Placement,
-        history: &History,
-        evidence: &Range<usize>,
-        is_known: &dyn Fn(usize) -> bool,
-    ) -> Option<Shift> {
+    pub fn of(placement: &Placement, history: &History, evidence: &Range<usize>) -> Option<Shift> {
         let (hours, needs) = (&placement.demand.hours, history.needs_today(placement));
-        let loads = loads(placement, &needs, evidence);
-        let load = |at: usize| (is_known(at) && !placement.has_gap[at]).then_some(loads[at]);
-        let like = |part: Range<usize>, likenesses| stand_ins::choose(hours, &part, likenesses, is_known);
-        let is_settled = |step: &Step| step.since[0] + WEEK_HOURS <= evidence.end;
-        let (mut readings, mut largest, mut since, mut rise) = (Vec::new(), None, evidence.end, 0.0);
-        for summary in [mean, quiet_hours] {
-            let days = Days::of(hours, evidence, load, summary);
-            for kind in Kind::BOTH {
-                let steps = successors(days.step(kind, None), |last| days.step(kind, Some(last)));
-                let steps: Vec<Step> = steps.collect();
-                for step in &steps {
-                    // A large change may reach the other kind of day too, before any of those has shown it.
-                    let may_spread = 2.0 * step.size.abs() >= days.gap_before(step.since[0]);
-                    let likenesses = &Likeness::ANY[..if may_spread { 3 } else { 2 }];
-                    readings
-                        .extend(step.since.map(|since| (side(step), like(since..evidence.end, likenesses))));
-                }
-                let Some((first, last)) = steps.first().zip(steps.last()) else { continue };
-                let (before, after) = (evidence.start..first.since[0], first.since[0]..evidence.end);
-                if is_settled(first) && after.len() < before.len() {
-                    readings.push((side(first).other(), like(before, &Likeness::ANY)));
-                }
-                if last.size > 0.0 && (steps.len() > 1 || !is_settled(last)) {
-                    rise = f64::max(rise, growth(&loads, evidence, [first.since[0], last.since[1]]));
-                }
-                let weight = (first.size * after.len() as f64 * kind.days_a_week() as f64).abs();
-                since = since.min(first.since[0]);
-                if largest.is_none_or(|(heaviest, _, _)| weight > heaviest) {
-                    let shown = if is_settled(first) { side(first) } else { side(first).other() };
-                    largest = Some((weight, shown, is_settled(first)));
+        let peak = needs[evidence.clone()].iter().max()?.to_f64();
+        let mut shift = Shift {
+            readings: Vec::new(),
+            since: usize::MAX,
+            shown: Side::Least,
+            outlook: Outlook::Bound,
+            is_falling: false,
+            next_need: Load(0),
+            weight: 0.0,
+        };
+
+        for signal in signals(placement, history, &needs, evidence) {
+            let like = |part: Range<usize>, likenesses: &[Likeness]| {
+                stand_ins::choose(hours, &part, likenesses, |at| signal[at].is_some())
+            };
+            for summary in [Summary::Mean, Summary::QuietHours, Summary::Peak] {
+                let days = Days::of(hours, evidence, &signal, summary);
+                for kind in Kind::BOTH {
+                    let steps = successors(days.step(kind, None), |last| days.step(kind, Some(last)));
+                    shift.add(&steps.collect::<Vec<_>>(), (&days, kind), (evidence, peak), &like);
                 }
             }
         }
-        let (_, shown, is_settled) = largest?;
-        let peak = needs[evidence.clone()].iter().max()?;
-        Some(Shift { readings, since, shown, is_settled, next_need: Load::from_f64(peak.to_f64() * rise) })
+        (shift.since != usize::MAX).then_some(shift)
+    }
+
+    /// Takes in the `steps` of one kind of day, each within the days since the one before.
+    fn add(
+        &mut self,
+        steps: &[Step],
+        (days, kind): (&Days, Kind),
+        (evidence, peak): (&Range<usize>, f64),
+        like: &dyn Fn(Range<usize>, &[Likeness]) -> StandIns,
+    ) {
+        let Some((first, last)) = steps.first().zip(steps.last()) else { return };
+        // One weekend may have been a sale, however long ago.
+        let is_settled = first.since[0] + WEEK_HOURS <= evidence.end && first.days > 2;
+        let is_trend = steps.len() > 1 && steps.iter().all(|step| step.side() == first.side());
+        let may_go_on = last.side() == Side::Most && (steps.len() > 1 || !is_settled);
+        if may_go_on && days.summary != Summary::QuietHours {
+            let rise: f64 = steps.iter().map(|step| step.ratio).product();
+            self.next_need = self.next_need.max(Load::from_f64(peak * rise));
+            self.since = self.since.min(first.since[0]);
+        }
+        // A day's highest hour decides the setting, and hardly moves the bill.
+        if days.summary == Summary::Peak {
+            return;
+        }
+        self.since = self.since.min(first.since[0]);
+        self.is_falling |= is_trend && first.side() == Side::Least && days.summary == Summary::Mean;
+        for step in steps {
+            // A large change may reach the other kind of day too, before any of those has shown it.
+            let may_spread = 2.0 * step.size.abs() >= days.gap_before(step.since[0]);
+            let likenesses = &Likeness::ANY[..if may_spread { 3 } else { 2 }];
+            let latest_day = (is_trend && steps.len() > 2).then(|| days.latest(kind)).flatten();
+            let starts = step.since.into_iter().chain(latest_day);
+            self.readings.extend(starts.map(|since| (step.side(), like(since..evidence.end, likenesses))));
+        }
+        let (before, after) = (evidence.start..first.since[0], first.since[0]..evidence.end);
+        if is_settled && after.len() < before.len() {
+            self.readings.push((first.side().other(), like(before, &Likeness::ANY)));
+        }
+        let weight = first.size.abs() * (after.len() * kind.days_a_week()) as f64;
+        if weight > self.weight {
+            self.weight = weight;
+            (self.shown, self.outlook) = match (is_settled, is_trend) {
+                (false, _) => (first.side().other(), Outlook::Bound),
+                (true, false) => (first.side(), Outlook::Expected),
+                (true, true) => (first.side(), Outlook::Moving),
+            };
+        }
     }
 }
 
-/// What each hour asks of dynamic scaling and of classic autoscale together, or else what Azure billed.
-fn loads(placement: &Placement, needs: &[Load], evidence: &Range<usize>) -> Vec<f64> {
-    let demand = &placement.demand;
-    let billed = |at: usize| demand.observed.billed.iter().map(move |it| it[at].least.max(it[at].most));
-    let load = |at: usize| match demand.streams.is_empty() {
-        true => Load::from(Rus(billed(at).map(u64::from).sum())).0 as f64,
-        false => placement.offered[at] / 3_600.0 + needs[at].0 as f64,
+/// What the samples ask of dynamic scaling and classic autoscale together, and what Azure billed if that covers more.
+fn signals(placement: &Placement, history: &History, needs: &[Load], evidence: &Range<usize>) -> Vec<Signal> {
+    let demand = &*placement.demand;
+    let last = evidence.clone().rfind(|&at| demand.sampled[at]).unwrap_or(evidence.start);
+    let asked = |at: usize| {
+        let is_whole = demand.sampled[at] && !placement.has_gap[at];
+        (is_whole && demand.at_most[at] == demand.at_most[last])
+            .then(|| placement.offered[at] / 3_600.0 + needs[at].0 as f64)
     };
-    let mut loads: Vec<f64> = (0..needs.len()).map(load).collect();
-    let trickle = TRICKLE.0 as f64 + TRICKLE_SHARE * mean(&mut loads[evidence.clone()]);
-    loads.iter_mut().for_each(|load| *load += trickle);
-    loads
-}
-
-/// How many times higher the load is from the second hour on than before the first.
-fn growth(loads: &[f64], evidence: &Range<usize>, [until, from]: [usize; 2]) -> f64 {
-    let earlier = |at: usize| {
-        let same_hours = (evidence.start..=at).rev().step_by(WEEK_HOURS);
-        loads[same_hours.into_iter().find(|&at| at < until).unwrap_or(evidence.start)]
+    let last = evidence.end - 1;
+    let scaling = |at: usize| (history.settings[at], history.dynamic.contains(&at));
+    let grain = |at: usize| demand.observed.billed_in(0, at).exact().is_some();
+    let billed = |at: usize| {
+        let level = demand.observed.billed.iter().map(|it| u64::from(it[at].least.max(it[at].most))).sum();
+        (history.settings[at].mode == Mode::Autoscale && level > 0 && grain(at) == grain(last))
+            .then(|| Load::from(Rus(level)).0 as f64)
+            .filter(|_| scaling(at) == scaling(last))
     };
-    loads[from..evidence.end].iter().sum::<f64>() / (from..evidence.end).map(earlier).sum::<f64>()
-}
-
-fn side(step: &Step) -> Side {
-    if step.size > 0.0 { Side::Most } else { Side::Least }
-}
-
-fn mean(hours: &mut [f64]) -> f64 {
-    hours.iter().sum::<f64>() / hours.len().max(1) as f64
-}
-
-/// These decide a reservation, and can move while the mean stays.
-fn quiet_hours(hours: &mut [f64]) -> f64 {
-    hours.sort_unstable_by(f64::total_cmp);
-    let third = hours.len() / 3;
-    mean(&mut hours[..third])
+    let with_trickle = |load: &dyn Fn(usize) -> Option<f64>| {
+        let known = || evidence.clone().filter_map(load);
+        let trickle = TRICKLE.0 as f64 + TRICKLE_SHARE * known().sum::<f64>() / known().count().max(1) as f64;
+        (0..needs.len()).map(|at| load(at).map(|load| load + trickle)).collect()
+    };
+    let only_billed = evidence.clone().filter(|&at| asked(at).is_none() && billed(at).is_some());
+    let billed = (only_billed.count() >= DAY_HOURS).then(|| with_trickle(&billed));
+    [with_trickle(&asked)].into_iter().chain(billed).collect()
 }

@@ -120,7 +120,7 @@ impl PricedAccount {
 
     /// A month of one resource replayed like this, on the side that its data gives.
     pub fn monthly_of(&self, at: usize, replay: &Replay) -> Option<Money> {
-        self.ledger().monthly_if(replay.shown, at, replay)
+        self.ledger().monthly_if(replay.sides.shown, at, replay)
     }
 
     /// What sentences call a resource: its name, led by its database where another has the same one.

@@ -5,7 +5,7 @@ use core::cell::OnceCell;
 use ruscope_rules::{bill, free, serverless};
 
 use super::{Held, Needs, Tariff, storage};
-use crate::load::{Levels, Replay, Side};
+use crate::load::{Levels, Outlook, Replay, Side};
 use crate::prelude::*;
 use crate::scenario::{Backup, Meter};
 
@@ -115,15 +115,17 @@ impl Ledger {
     /// The side that the report gives, so that its total is a true bound: the one that most of the doubt leans to.
     ///
     /// Where some resources are expected at their least and the rest at their most, neither side is near the month.
+    /// Where a load is still moving, neither bounds it.
     pub fn shown(&self) -> Side {
         let open = self.replays.iter().filter(|replay| !replay.has_one_bill());
-        let leans_to = |side| open.clone().any(|replay| replay.shown == side);
-        if open.clone().all(|replay| replay.is_expected) && Side::BOTH.into_iter().all(leans_to) {
+        let leans_to = |side| open.clone().any(|replay| replay.sides.shown == side);
+        let has = |outlook| open.clone().any(|replay| replay.sides.outlook == outlook);
+        if !has(Outlook::Bound) && (has(Outlook::Moving) || Side::BOTH.into_iter().all(leans_to)) {
             return Side::Expected;
         }
         let lean = open.map(|replay| {
             let [least, most] = Side::BOTH.map(|side| replay.levels(side).amount());
-            most.abs_diff(least) as i64 * if replay.shown == Side::Most { 1 } else { -1 }
+            most.abs_diff(least) as i64 * if replay.sides.shown == Side::Most { 1 } else { -1 }
         });
         if lean.sum::<i64>() > 0 { Side::Most } else { Side::Least }
     }
@@ -141,7 +143,15 @@ impl Ledger {
     /// The same for one resource.
     pub fn certainty_of(&self, replay: &Replay, side: Side) -> Certainty {
         let totals = Side::BOTH.map(|side| replay.levels(side).amount());
-        certainty(totals, if side == Side::Expected { replay.shown } else { side }, self.caveat(replay))
+        certainty(
+            totals,
+            if side == Side::Expected && replay.sides.outlook != Outlook::Moving {
+                replay.sides.shown
+            } else {
+                side
+            },
+            self.caveat(replay),
+        )
     }
 
     fn caveat(&self, replay: &Replay) -> Certainty {

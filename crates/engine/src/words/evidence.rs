@@ -70,11 +70,26 @@ pub fn lack(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
             "lack.setting",
             "No file shows its RU/s hour by hour, and a script may lower them for part of the day."
         ),
-        Lack::SteadyLoad => sentence!(
-            "lack.shift",
-            "Since about {} the load has been unlike that before, and may or may not stay so.",
-            Time::of_hour(model.demand().hours[model.bounds.shift.as_ref().map_or(0, |shift| shift.since)])
-        ),
+        Lack::SteadyLoad => {
+            let shift = model.bounds.shift.as_ref();
+            let since = Time::of_hour(model.demand().hours[shift.map_or(0, |shift| shift.since)]);
+            match shift {
+                Some(shift) if shift.is_falling => sentence!(
+                    "lack.falling",
+                    "The load has kept falling. The month is priced like the latest days, and a year may use far less."
+                ),
+                Some(shift) if shift.next_need > Load(0) => sentence!(
+                    "lack.rising",
+                    "The load has risen since about {}, so the advice leaves room for it to rise as much again.",
+                    since
+                ),
+                _ => sentence!(
+                    "lack.shift",
+                    "Since about {} the load has been unlike that before, and may or may not stay so.",
+                    since
+                ),
+            }
+        }
         Lack::HourlyPeaks => sentence!(
             "lack.hourly",
             "Some values cover more than an hour, so their peak may have lasted one hour or all of them."
@@ -130,6 +145,9 @@ pub fn remedy(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
             "get.schedule",
             "Enter its schedule if it has one, or import only the days since it last changed."
         ),
+        Lack::SteadyLoad if account.models[at].bounds.shift.as_ref().is_some_and(|it| it.is_falling) => {
+            sentence!("get.growth", "Enter the fall that you expect as a negative traffic growth.")
+        }
         Lack::SteadyLoad => {
             sentence!("get.since-shift", "If the change is there to stay, import only the days since.")
         }

@@ -79,3 +79,46 @@ fn days_that_differ_by_chance_or_by_weekday_are_seldom_a_step() {
     let found = (0..200).filter(has_step).count();
     assert!(found <= 10, "{found} of 200");
 }
+
+#[test]
+fn billed_levels_alone_show_a_step() {
+    let levels: Vec<_> = (0..4 * WEEK).map(|hour| if hour < 18 * 24 { 9_000 } else { 1_500 }).collect();
+    let resource =
+        json!({ "mode": "autoscale", "rus": 10_000, "observed": [observed("billedRus", json!(levels))] });
+    let calculator = alone(on_partitions(1, resource));
+    assert_matches(calculator.evaluate(), json!({ "monthlyRange": [15.0 * 8.76, 90.0 * 8.76] }));
+    assert!(stays_on_autoscale(&calculator));
+}
+
+#[test]
+fn a_nightly_job_that_keeps_growing_gets_room_for_another_month() {
+    // It reaches 4,700, and 7,500 four weeks later.
+    let job = |hour: usize| if hour % 24 == 2 { 2_000.0 + 100.0 * (hour / 24) as f64 } else { 300.0 };
+    let advised = compared(&alone(exported(job))).rows.remove(0).advised;
+    assert!(advised.rus.0 >= 7_500, "{advised:?}");
+}
+
+#[test]
+fn a_falling_load_is_an_estimate_and_is_not_reserved_for() {
+    let falling = exported(|hour| 9_000.0 - 200.0 * (hour / 24) as f64);
+    let report = alone(falling.clone()).evaluate();
+    assert_matches(&report, json!({ "certainty": "estimate" }));
+    // The last day is at 3,600, and the last working day at 4,000.
+    assert!((36.0 * 8.76..=40.0 * 8.76).contains(&usd(report.monthly.total)));
+    assert_matches(report.resources, json!([{ "certainty": "estimate" }]));
+    let verdict = |growth: f64| {
+        let document = with(account(vec![falling.clone()]), json!({ "trafficGrowthPerMonth": growth }));
+        calculator(document).size_reservation(Default::default()).unwrap()
+    };
+    assert_matches([0.0, -0.3].map(verdict), json!([{ "verdict": "wait" }, { "caution": null }]));
+}
+
+#[test]
+fn daily_peaks_before_hourly_ones_are_no_step() {
+    let peaks = exported(|hour| if hour < 2 * WEEK || hour % 24 < 8 { 8_000.0 } else { 2_000.0 });
+    let daily = json!({ "workload": { "atMost": [{ "from": START, "until": "2026-06-15" }] } });
+    assert_matches(
+        alone(with(peaks, daily)).evaluate().resources,
+        json!([{ "lacks": [{ "kind": "hourlyPeaks" }] }]),
+    );
+}

@@ -8,7 +8,10 @@ const SAMPLE: u64 = 250;
 
 /// Serverless reports no peaks, so nothing shows which setting would serve it, and it cannot be reserved.
 fn shows_a_week_of_peaks(case: &Case) -> bool {
-    case.flaws.lose_nothing() && case.has_a_week_of_each() && !case.account.is_serverless()
+    case.flaws.lose_nothing()
+        && case.has_a_week_of_each()
+        && !case.ends_on_a_sale()
+        && !case.account.is_serverless()
 }
 
 #[test]
@@ -43,6 +46,9 @@ fn rare_accounts_keep_every_promise() {
         (5_924, "means that name no partition, with a split"),
         (6_212, "dynamic scaling changed the level by one step"),
         (6_834, "a lowered setting stays low while the load is at its most"),
+        (11_301, "a sale on the first weekend"),
+        (11_411, "a young container, in a part week"),
+        (12_281, "a sale over the last weekend"),
         (8_374, "a hole that leaves out quiet hours"),
         (8_442, "rounded percentages that look like dynamic scaling"),
         (9_139, "cut off, with two splits"),
