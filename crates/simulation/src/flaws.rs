@@ -39,6 +39,9 @@ impl Flaws {
     pub(crate) fn harmless(rng: &mut Rng, account: &Account) -> Flaws {
         let end = rng.usize(4..account.hours / DAY - 1);
         let two_exports = chance(rng, 0.2).then(|| (end, end - rng.usize(0..4)));
+        // A database that is in one export throughout and not in the next may have been filtered out.
+        let vanishes = |it: &crate::Resource| it.shared_containers.is_some() && it.life.end == end * DAY;
+        let two_exports = two_exports.filter(|_| !account.resources.iter().any(vanishes));
         Flaws { two_exports, zero_padding: chance(rng, 0.25), ..Flaws::default() }
     }
 

@@ -159,7 +159,8 @@ fn data(account: &PricedAccount, at: usize, report: &ResourceReport) -> Vec<Topi
         (report.monthly_throughput.is_none(), Topic::UnknownConsumption),
         (without_totals > 0, Topic::MissingTotals(without_totals)),
         (
-            silence >= LONG_SILENCE && resource.imported_as.is_none(),
+            silence >= LONG_SILENCE
+                && (resource.imported_as.is_none() || model.constraints.reported_minimum.is_none()),
             Topic::DataEnds { until: Time::of_hour(hours[hours.len() - 1 - silence] + 1), hours: silence },
         ),
         (

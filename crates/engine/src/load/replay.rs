@@ -94,9 +94,12 @@ impl Replay {
             return Replay { caveat: plain.caveat.and(Certainty::AtMost.when(may_dip)), ..plain };
         };
         let [least, most] = Side::BOTH.map(|side| Replay::plain(model, model.as_moved(&trial, side)));
+        let as_today = least.levels(Side::Expected).amount();
+        let is_nearer_most = most.levels(Side::Most).amount().abs_diff(as_today)
+            < as_today.abs_diff(least.levels(Side::Least).amount());
         let sides = Sides {
             levels: [least.sides.levels[0].clone(), most.sides.levels[1].clone()],
-            shown: rescaling.shown.unwrap_or(model.bounds.shown),
+            shown: rescaling.shown.unwrap_or(if is_nearer_most { Side::Most } else { Side::Least }),
             outlook: Outlook::Bound,
             is_part_week: least.sides.is_part_week || most.sides.is_part_week,
         };

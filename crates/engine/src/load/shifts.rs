@@ -70,7 +70,7 @@ impl Shift {
     ) {
         let Some((first, last)) = steps.first().zip(steps.last()) else { return };
         // One weekend may have been a sale, however long ago.
-        let is_settled = first.since[0] + WEEK_HOURS <= evidence.end && first.days > 2;
+        let is_settled = first.since[0] + WEEK_HOURS <= evidence.end && first.days > 3;
         let is_trend = steps.len() > 1 && steps.iter().all(|step| step.side() == first.side());
         let may_go_on = last.side() == Side::Most && (steps.len() > 1 || !is_settled);
         if may_go_on && days.summary != Summary::QuietHours {

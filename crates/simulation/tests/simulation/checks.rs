@@ -51,6 +51,14 @@ pub fn the_month_is_true(case: &Case, product: &Product, settled: bool) -> Check
     )
 }
 
+/// The label alone, for a figure that may also be out by a `share` of itself.
+pub fn the_label_is_true_within(case: &Case, product: &Product, share: f64) -> Checked {
+    let (report, truth) = (product.evaluate(), Month::unchanged(&case.account).bill().monthly());
+    let Some(figure) = report.get::<Option<f64>>("/monthly/throughput")? else { return Ok(()) };
+    let doubt = rounding(case).max((share - 0.01) * figure);
+    label_is_true(&report.get::<String>("/certainty")?, truth.clamp(figure - doubt, figure + doubt), truth)
+}
+
 fn is_safe(account: &Account, change: &Change) -> Checked {
     let advice = change.describe(account);
     change

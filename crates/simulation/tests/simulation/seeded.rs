@@ -49,6 +49,7 @@ fn rare_accounts_keep_every_promise() {
         (11_301, "a sale on the first weekend"),
         (11_411, "a young container, in a part week"),
         (12_281, "a sale over the last weekend"),
+        (13_506, "a setting that was higher, in a part week"),
         (8_374, "a hole that leaves out quiet hours"),
         (8_442, "rounded percentages that look like dynamic scaling"),
         (9_139, "cut off, with two splits"),

@@ -7,6 +7,8 @@ use crate::product::Product;
 use crate::runner::{Checked, Fault, for_each_seed};
 
 const SAMPLE: u64 = 500;
+/// A load that moves by less is averaged in.
+const SMALLEST_STEP: f64 = 0.04;
 
 fn after_a_turn(case: &Case, seed: u64, check: fn(&Case, &Product) -> Checked) -> Checked {
     let turn = Turn::of(case, seed);
@@ -17,7 +19,9 @@ fn after_a_turn(case: &Case, seed: u64, check: fn(&Case, &Product) -> Checked) -
 #[test]
 fn the_label_is_true_of_the_month_ahead() {
     for_each_seed(SAMPLE, Turn::applies, |case, seed| {
-        after_a_turn(case, seed, |case, product| checks::the_month_is_true(case, product, false))
+        after_a_turn(case, seed, |case, product| {
+            checks::the_label_is_true_within(case, product, SMALLEST_STEP)
+        })
     });
 }
 
