@@ -105,6 +105,11 @@ impl Flaws {
             // Percentages of a setting that no file gives.
             lacks_past_settings && any(&|it| !it.has_one_setting() || it.life.end < account.hours),
             self.lacks(Throughput) && (lacks_past_settings || self.lacks_series_of(Partitions)),
+            // A mode behind daily averages of a setting that moved.
+            self.lacks(Throughput)
+                && self.daily.contains(&Provisioned)
+                && self.averaged.contains(&Provisioned)
+                && any(&|it| !it.has_one_setting()),
             // A schedule behind daily settings.
             self.daily.contains(&Provisioned) && any(&|it| it.scheduled),
             // A split that no series shows.

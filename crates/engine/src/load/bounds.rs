@@ -179,6 +179,9 @@ impl Bounds {
         let follows_more = evidence_hours < WEEK_HOURS && demand.sampled[..evidence.start].contains(&true);
         let mut parts = shift.as_mut().map(|shift| core::mem::take(&mut shift.readings)).unwrap_or_default();
         parts.extend(follows_more.then(|| (Side::Most, Vec::new())));
+        // They may be the busy ones too, and a split leaves the regions as they were.
+        let is_split = existing.is_some_and(|it| it.last_split.is_some());
+        parts.extend((follows_more && is_split).then(|| (Side::Least, Vec::new())));
         let readings = Readings {
             hours: demand.hours.clone(),
             whole: stand_ins::choose(&demand.hours, &evidence, &Likeness::ANY, is_known),

@@ -124,12 +124,20 @@ impl Days {
         let days = &all[..all.partition_point(|day| day.first_hour >= from)];
         let fit = |count: usize| {
             let (after, before) = days.split_at(count);
-            let usual = |weekday: usize| {
-                let same = before.iter().filter(|day| day.age % period == weekday);
-                median(same.map(|day| day.load)).or_else(|| median(before.iter().map(|day| day.load)))
+            let any_day = median(before.iter().map(|day| day.load))?;
+            // One or two days of a weekday may include a sale or a holiday, so they only give a range.
+            let range = |weekday: usize| {
+                let same: Vec<f64> =
+                    before.iter().filter(|it| it.age % period == weekday).map(|it| it.load).collect();
+                match same[..] {
+                    [one] => [one.min(any_day), one.max(any_day)],
+                    [one, other] => [one.min(other), one.max(other)],
+                    _ => [median(same.into_iter()).unwrap_or(any_day); 2],
+                }
             };
-            let usual = (0..period).map(usual).collect::<Option<Vec<_>>>()?;
-            let changes = || after.iter().map(|day| change(usual[day.age % period], day.load));
+            let ranges: Vec<_> = (0..period).map(range).collect();
+            let usual = |day: &Day| day.load.clamp(ranges[day.age % period][0], ranges[day.age % period][1]);
+            let changes = || after.iter().map(|day| change(usual(day), day.load));
             let (size, first_hour) = (median(changes())?, after[count - 1].first_hour);
             let explained: f64 = changes().map(|change| change.abs() - (change - size).abs()).sum();
             // It must show on two days in three, which a sale on one earlier weekday does not give.
@@ -143,7 +151,7 @@ impl Days {
                     size * size > times * times * share * self.variance(first_hour)
                 };
             let since = [first_hour, after[count.saturating_sub(2)].first_hour];
-            let ratio = || median(after.iter().map(|day| day.load / usual[day.age % period]));
+            let ratio = || median(after.iter().map(|day| day.load / usual(day)));
             is_step.then(ratio)?.map(|ratio| (explained, Step { since, size, ratio, days: count }))
         };
         // A step long ago need not be placed to the day.

@@ -69,10 +69,13 @@ impl Shift {
         like: &dyn Fn(Range<usize>, &[Likeness]) -> StandIns,
     ) {
         let Some((first, last)) = steps.first().zip(steps.last()) else { return };
-        // One weekend may have been a sale, however long ago.
-        let is_settled = first.since[0] + WEEK_HOURS <= evidence.end && first.days > 3;
+        // A bump that is over may come again, as may one weekend's, but neither is today's load.
+        let is_over = (steps.iter().map(|step| step.ratio).product::<f64>() - 1.0).abs()
+            < (first.ratio - 1.0).abs() / 3.0;
+        let (steps, last) = if is_over { (&steps[..1], first) } else { (steps, last) };
+        let is_settled = first.since[0] + WEEK_HOURS <= evidence.end && first.days > 3 && !is_over;
         let is_trend = steps.len() > 1 && steps.iter().all(|step| step.side() == first.side());
-        let may_go_on = last.side() == Side::Most && (steps.len() > 1 || !is_settled);
+        let may_go_on = !is_over && last.side() == Side::Most && (steps.len() > 1 || !is_settled);
         if may_go_on && days.summary != Summary::QuietHours {
             let rise: f64 = steps.iter().map(|step| step.ratio).product();
             self.next_need = self.next_need.max(Load::from_f64(peak * rise));

@@ -5,7 +5,7 @@ use crate::scenario::{Column, MAX_HOURS, Metric, Resource};
 use crate::validate;
 use crate::workload::{Grid, shape};
 
-/// Every hour in which any resource has a sample, ascending. Hourly figures are indexed like this.
+/// Every hour in which any resource has a sample, and an export's short holes, ascending. Hourly figures are indexed like this.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Timeline {
     pub hours: Rc<Vec<i64>>,
@@ -32,6 +32,9 @@ impl Timeline {
                 *seen = *seen || grid.slice(column.cells(), hour).iter().any(|&cell| cell != Column::GAP);
             }
         }
+        if scenario.resources.iter().any(|resource| resource.trace().is_some_and(|trace| trace.exported)) {
+            keep_short_holes(&mut sampled);
+        }
         let hours: Vec<i64> = span.zip(sampled).filter_map(|(hour, seen)| seen.then_some(hour)).collect();
         validate::series_hours(scenario, hours.len())?;
         Ok(Timeline { hours: Rc::new(hours) })
@@ -57,6 +60,18 @@ impl Timeline {
     pub fn position(&self, hour: i64) -> usize {
         self.hours.partition_point(|&earlier| earlier < hour)
     }
+}
+
+/// Leaving out part of a day would weigh its other hours too much, so those hours stay, as gaps.
+fn keep_short_holes(sampled: &mut [bool]) {
+    let Some((first, last)) = sampled.iter().position(|&it| it).zip(sampled.iter().rposition(|&it| it))
+    else {
+        return;
+    };
+    sampled[first..last]
+        .chunk_by_mut(|a, b| a == b)
+        .filter(|run| run.len() < super::DAY_HOURS)
+        .for_each(|run| run.fill(true));
 }
 
 fn measured(resource: &Resource) -> Vec<(Grid, Column)> {
