@@ -156,10 +156,9 @@ impl Days {
         };
         // A step long ago need not be placed to the day.
         let counts = successors(Some(1), |count| Some(count + 1 + count / 16));
-        // One odd Sunday that a working day has followed is a sale, and one high peak is a spike.
+        // One sale can give two days their peaks, or make one odd Sunday that a working day has followed.
         let is_over = self.latest(Kind::Working) > self.latest(kind);
-        let counts =
-            counts.skip(usize::from(is_over && kind == Kind::Weekend || self.summary == Summary::Peak));
+        let counts = counts.skip(if self.summary == Summary::Peak { 2 } else { usize::from(is_over) });
         let fits = counts.take_while(|count| count + period.min(3) <= days.len()).filter_map(fit);
         fits.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, step)| step)
     }
