@@ -70,7 +70,11 @@ impl Flaws {
             }
             3 => {
                 let start = rng.usize(DAY..account.hours - 2 * DAY);
-                self.hole = Some((start..start + rng.usize(1..=12), peaks_or_levels.to_vec()));
+                let hours = rng.usize(1..=12);
+                self.hole = Some(match hours % 4 {
+                    0 => (start..(start + 10 * hours).min(account.hours - DAY), vec![AutoscaleMax]),
+                    _ => (start..start + hours, peaks_or_levels.to_vec()),
+                });
             }
             4 => self.not_by_partition = true,
             5 => self.not_by_region = true,
@@ -105,6 +109,11 @@ impl Flaws {
             // Percentages of a setting that no file gives.
             lacks_past_settings && any(&|it| !it.has_one_setting() || it.life.end < account.hours),
             self.lacks(Throughput) && (lacks_past_settings || self.lacks_series_of(Partitions)),
+            // A max that changed in a hole, or whose hole no peaks can tell from manual throughput.
+            self.hole.as_ref().is_some_and(|(_, kinds)| kinds.contains(&AutoscaleMax))
+                && (lacks_partition_peaks
+                    || self.averaged.contains(&Provisioned)
+                    || any(&|it| !it.has_one_setting() || it.life.len() < account.hours)),
             // A mode behind daily averages of a setting that moved.
             self.lacks(Throughput)
                 && self.daily.contains(&Provisioned)

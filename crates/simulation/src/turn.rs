@@ -7,9 +7,11 @@ use fastrand::Rng;
 use crate::generate::{between, chance, pick};
 use crate::{Account, Case, DAY, Flaws, Kind, Mode, PARTITION_RUS, Resource, Setting, WEEK, round_up};
 
-/// A case with another past. The month ahead is still that of the case it was made from.
+/// A case with another past. The month ahead is still that of the case it was made from, unless the past goes on.
 pub struct Turn {
     pub exported: Case,
+    /// Whether the month ahead goes as the past did.
+    pub goes_on: bool,
     what: String,
 }
 
@@ -36,6 +38,7 @@ impl Turn {
         let hour = (0..=latest).rfind(|&hour| account.working_hours(hour) >= DAY).unwrap_or(0);
         let mut resource = account.resources[0].clone();
         let what = match rng.u8(0..6) {
+            0 | 1 if resource.scheduled => return with_missed_days(case, &mut rng),
             _ if resource.scheduled => before_the_script(&mut resource, hour),
             0 => under_a_script(&account, &mut resource, hour),
             kind => {
@@ -49,8 +52,22 @@ impl Turn {
         let only_levels = Flaws { missing: vec![Kind::Normalized, Kind::RequestUnits], ..Flaws::default() };
         let flaws = if chance(&mut rng, 0.15) { only_levels } else { case.flaws.clone() };
         let flaws = if flaws.leave_a_trace(&account) { flaws } else { Flaws::default() };
-        Turn { exported: Case { account, flaws }, what: format!("until hour {hour}, {what}") }
+        Turn { exported: Case { account, flaws }, goes_on: false, what: format!("until hour {hour}, {what}") }
     }
+}
+
+/// A job that does not run on some days, and a script that stays low on those.
+fn with_missed_days(case: &Case, rng: &mut Rng) -> Turn {
+    let mut account = case.account.clone();
+    let days: Vec<_> = (2..account.hours / DAY).filter(|_| chance(rng, 0.15)).collect();
+    let resource = &mut account.resources[0];
+    let low = (0..DAY * 7).min_by_key(|&hour| resource.settings[hour].rus).unwrap_or(0);
+    for hour in days.iter().flat_map(|day| day * DAY..(day + 1) * DAY) {
+        resource.settings[hour] = resource.settings[low];
+        resource.demand.iter_mut().flatten().for_each(|hours| hours[hour] = hours[low]);
+    }
+    let exported = Case { account, flaws: Flaws::default() };
+    Turn { exported, goes_on: true, what: format!("no job on days {days:?}") }
 }
 
 fn before_the_script(resource: &mut Resource, until: usize) -> String {

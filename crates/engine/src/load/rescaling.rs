@@ -1,4 +1,4 @@
-//! A setting that its owner moves, on no schedule or on one that has not yet run for a week.
+//! A setting that its owner moves, on no schedule, or on one that is new or not always kept.
 
 use core::ops::Range;
 
@@ -60,12 +60,29 @@ impl Rescaling {
             }
         };
         let over = |value: &dyn Fn(usize) -> Rus| Rc::new(Schedule::over(hours, value));
+        let lean = |expected: &dyn Fn(usize) -> Rus, sides: [&dyn Fn(usize) -> Rus; 2]| {
+            let total = |setting: &dyn Fn(usize) -> Rus| evidence.clone().map(setting).sum::<Rus>().0;
+            Some(if 2 * total(expected) > total(sides[0]) + total(sides[1]) {
+                Side::Most
+            } else {
+                Side::Least
+            })
+        };
         if !is_habit {
+            // Since a schedule first ran for a day, the nights that it missed or overran are part of how it runs.
+            let first_day =
+                || first_run(began.max(evidence.start)..evidence.end, DAY_HOURS, |at| then(at) == today(at));
+            let kept_from = schedule.map_or(evidence.end, |_| first_day().unwrap_or(began));
+            let ran = |at: usize| if at >= kept_from { then(at) } else { today(at) };
+            let departures: u64 = evidence.clone().map(|at| ran(at).0.abs_diff(today(at).0)).sum();
+            let is_irregular = departures * 100 > evidence.clone().map(today).sum::<Rus>().0;
+            let least = |at: usize| ran(at).min(today(at));
             let most = |at: usize| {
-                if schedule.is_none() || was_needed(at) { then(at).max(today(at)) } else { today(at) }
+                if schedule.is_none() || was_needed(at) { then(at) } else { ran(at) }.max(today(at))
             };
-            let rescaling = || Rescaling { schedules: [over(&today), over(&most)], shown: None };
-            return evidence.clone().any(was_needed).then(rescaling);
+            let shown = lean(&ran, [&least, &most]).filter(|_| is_irregular);
+            let applies = is_irregular || evidence.clone().any(was_needed);
+            return applies.then(|| Rescaling { schedules: [over(&least), over(&most)], shown });
         }
 
         // A habit that began during the data stands for the like hours before it too.
@@ -85,9 +102,17 @@ impl Rescaling {
         let pauses = run.windows(2).skip(1).map(|pair| pair[1].from.hour() - pair[0].from.hour());
         let has_ended = schedule.is_none() && stood > pauses.fold(3 * DAY_HOURS as i64, i64::max);
         let expected = |at: usize| if has_ended { today(at) } else { lately(at) };
-        let lean: i64 =
-            evidence.clone().map(|at| 2 * expected(at).0 as i64 - (least(at) + most(at)).0 as i64).sum();
-        let shown = Some(if lean > 0 { Side::Most } else { Side::Least });
+        let shown = lean(&expected, [&least, &most]);
         Some(Rescaling { schedules: [over(&least), over(&most)], shown })
     }
+}
+
+/// The first hour of the first `length` in a row for which something `holds`.
+fn first_run(mut hours: Range<usize>, length: usize, holds: impl Fn(usize) -> bool) -> Option<usize> {
+    let mut run = 0;
+    let last = hours.find(|&at| {
+        run = if holds(at) { run + 1 } else { 0 };
+        run == length
+    })?;
+    Some(last + 1 - length)
 }

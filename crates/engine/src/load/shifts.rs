@@ -103,7 +103,7 @@ impl Shift {
         if weight > self.weight {
             self.weight = weight;
             (self.shown, self.outlook) = match (is_settled, is_trend) {
-                (false, _) => (first.side().other(), Outlook::Bound),
+                (false, _) => (first.side().other(), Outlook::AsItWent),
                 (true, false) => (first.side(), Outlook::Expected),
                 (true, true) => (first.side(), Outlook::Moving),
             };

@@ -25,6 +25,8 @@ pub struct Sides {
 pub enum Outlook {
     /// The month goes no further that way.
     Bound,
+    /// That, and it is the data as a whole, whose latest days differ.
+    AsItWent,
     /// That, and it is how the month is expected to go.
     Expected,
     /// It is where the load has come to, and the load is still moving.

@@ -118,16 +118,23 @@ impl Ledger {
     /// Where a load is still moving, neither bounds it.
     pub fn shown(&self) -> Side {
         let open = self.replays.iter().filter(|replay| !replay.has_one_bill());
-        let leans_to = |side| open.clone().any(|replay| replay.sides.shown == side);
-        let has = |outlook| open.clone().any(|replay| replay.sides.outlook == outlook);
-        if !has(Outlook::Bound) && (has(Outlook::Moving) || Side::BOTH.into_iter().all(leans_to)) {
-            return Side::Expected;
-        }
-        let lean = open.map(|replay| {
-            let [least, most] = Side::BOTH.map(|side| replay.levels(side).amount());
-            most.abs_diff(least) as i64 * if replay.sides.shown == Side::Most { 1 } else { -1 }
+        let [to_least, to_most] = Side::BOTH.map(|side| {
+            let leaning = open.clone().filter(|replay| replay.sides.shown == side);
+            leaning
+                .map(|it| it.levels(Side::Most).amount().abs_diff(it.levels(Side::Least).amount()))
+                .sum::<u64>()
         });
-        if lean.sum::<i64>() > 0 { Side::Most } else { Side::Least }
+        let has = |outlook| open.clone().any(|replay| replay.sides.outlook == outlook);
+        let is_between = match has(Outlook::AsItWent) {
+            // Recent steps that cancel out are load that has moved from one resource to another.
+            true => 2 * to_least.min(to_most) > to_least.max(to_most),
+            false => has(Outlook::Moving) || to_least.min(to_most) > 0,
+        };
+        match is_between && !has(Outlook::Bound) {
+            true => Side::Expected,
+            false if to_most > to_least => Side::Most,
+            false => Side::Least,
+        }
     }
 
     /// How far the throughput on one side can be trusted.

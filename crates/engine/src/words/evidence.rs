@@ -53,8 +53,8 @@ pub fn lack(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
             model.bounds.evidence_hours
         ),
         Lack::SteadySetting if account.resource(at).live_schedule().is_some() => sentence!(
-            "lack.new-schedule",
-            "The setting has not kept to its schedule throughout, so the month may follow the schedule or the load."
+            "lack.off-schedule",
+            "The setting has not kept to its schedule throughout, so the month may not either."
         ),
         Lack::SteadySetting if model.bounds.rescaling.as_ref().is_some_and(|it| it.shown.is_some()) => {
             sentence!(
@@ -139,7 +139,7 @@ pub fn remedy(account: &PricedAccount, at: usize, lack: Lack) -> Phrase {
             sentence!("get.week", "Export a week or more of today's load.")
         }
         Lack::SteadySetting if account.resource(at).live_schedule().is_some() => {
-            sentence!("get.schedule-week", "Import a week in which it did.")
+            sentence!("get.schedule-week", "If it keeps to it now, import a week in which it did.")
         }
         Lack::SteadySetting => sentence!(
             "get.schedule",

@@ -58,12 +58,14 @@ fn a_fall_at_night_counts_although_the_day_rose_to_match() {
 
 #[test]
 fn load_that_moved_between_containers_is_counted_once() {
-    let moved =
-        account(vec![step(10, 8_000.0, 2_000.0), with(step(10, 2_000.0, 8_000.0), json!({ "name": "new" }))]);
-    assert_matches(
-        calculator(moved).evaluate(),
-        json!({ "monthly": { "total": 100.0 * 8.76 }, "certainty": "estimate" }),
-    );
+    for days_ago in [3, 10] {
+        let new = with(step(days_ago, 2_000.0, 8_000.0), json!({ "name": "new" }));
+        let moved = account(vec![step(days_ago, 8_000.0, 2_000.0), new]);
+        assert_matches(
+            calculator(moved).evaluate(),
+            json!({ "monthly": { "total": 100.0 * 8.76 }, "certainty": "estimate" }),
+        );
+    }
 }
 
 #[test]

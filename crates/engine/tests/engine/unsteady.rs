@@ -234,3 +234,27 @@ fn nothing_is_reserved_for_a_container_that_nobody_has_described() {
     let blank = alone(json!({ "mode": "autoscale", "rus": 1_000 }));
     assert_matches(blank.size_reservation(Default::default()).unwrap(), json!({ "verdict": "wait" }));
 }
+
+#[test]
+fn the_nights_that_a_script_missed_are_not_priced_as_if_it_had_run() {
+    // Six hours at 10,000 on 24 nights of 28, and else 1,000: 29.3 units on average, against 32.5 every night.
+    let runs = |hour: usize| hour % 24 < 6 && ![2, 8, 13, 19].contains(&(hour / 24));
+    let peaks: Vec<_> = (0..4 * WEEK).map(|hour| if runs(hour) { 6_600.0 } else { 700.0 }).collect();
+    let change = |hour: usize| {
+        let from = Time(Time::parse(START).unwrap().0 + 3_600 * hour as i64);
+        json!({ "from": from, "mode": "manual", "rus": if runs(hour) { 10_000 } else { 1_000 } })
+    };
+    let history: Vec<_> =
+        (0..4 * WEEK).filter(|&hour| hour == 0 || runs(hour) != runs(hour - 1)).map(change).collect();
+    let daily: Vec<_> = (0..24).map(|hour| if runs(hour) { 10_000 } else { 1_000 }).collect();
+    let calculator = alone(with(
+        lived("manual", &[(28, 10_000, 0.0)]),
+        json!({ "schedule": daily, "workload": { "series": [{ "rus": peaks }] }, "existing": { "history": history } }),
+    ));
+    let as_it_ran = (10.0 + 90.0 * 144.0 / 672.0) * 5.84;
+    assert_matches(
+        calculator.evaluate(),
+        json!({ "monthly": { "total": as_it_ran }, "monthlyRange": [as_it_ran, 32.5 * 5.84] }),
+    );
+    assert_matches(compared(&calculator).rows, json!([{ "advised": { "mode": "manual" } }]));
+}

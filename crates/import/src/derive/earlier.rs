@@ -13,7 +13,7 @@ use crate::{
     Problem,
     facts::Series,
     metric::Metric,
-    time::{DAY, HOUR},
+    time::{DAY, HOUR, Span},
 };
 
 /// One odd hour may be two metrics that put a peak in different hours.
@@ -79,6 +79,22 @@ impl<'a> Billed<'a> {
         let end = lasting.max((0..cells).rfind(is_impossible).map(|cell| cell + 1))?;
         // A level that has not moved is still that of the other setting, even where the load would explain it.
         Some(end + (end..cells).take_while(|&cell| self.levels[cell] == self.levels[end - 1]).count())
+    }
+
+    /// Whether the levels in a span are what this max bills for the load, if the percentages tell.
+    pub fn is_billed_by(&self, max: Rus, span: &Span) -> Option<bool> {
+        // Near 100% a manual level equal to the max would fit too.
+        let known = || {
+            let cells = self.grid.cells(span.clone()).filter(|&cell| self.is_exact && self.peaks[cell] < 0.9);
+            let excess =
+                cells.map(|cell| self.levels[cell] - self.peaks[cell].clamp(0.1, 1.0) * max.0 as f64);
+            excess.filter(|excess| !excess.is_nan())
+        };
+        let fitting = known().filter(|excess| excess.abs() <= slack(max)).count();
+        // Dynamic scaling bills less than the busiest partition asks, and nothing on autoscale bills more.
+        let above = known().filter(|&excess| excess > slack(max)).count();
+        let is_manual = above as i64 * self.grid.step >= SHORTEST_MISFIT && above * 20 > known().count();
+        (is_manual || fitting * 10 > known().count() * 9).then_some(!is_manual)
     }
 
     /// The first cell within a day of `from` whose level is just what this max would bill.

@@ -164,6 +164,14 @@ impl Shown {
         })
     }
 
+    /// The max just before a span, and just after it.
+    pub fn maxima_beside(&self, span: &Span) -> impl Iterator<Item = Rus> {
+        let cells = self.grid.cells(span.clone());
+        let beside =
+            [cells.start.wrapping_sub(1), cells.end].into_iter().filter_map(|at| self.maxima.values.get(at));
+        beside.filter(|max| **max > 0.0).map(|max| Rus(*max as u64))
+    }
+
     /// Takes the max wherever there is one. Elsewhere `is_manual` decides whether a span's levels are settings.
     pub fn history(
         &self,

@@ -109,6 +109,8 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
         }
         _ => (false, false),
     };
+    let has_silence = !maxima.is_empty() && shown.maxima.values.iter().any(|max| max.is_nan());
+    let beside_load = has_silence.then(|| Billed::of(subject, &shown)).transpose()?;
     let is_manual = |span: &Span, levels: &[f64]| {
         let is_steady = could_be_manual(levels, shown.grid.step);
         let has_floor =
@@ -122,9 +124,14 @@ pub fn of(subject: &Subject, life: Life, known: &Known, remarks: &mut Remarks) -
         } else if span.end == shown.grid.end() && said_mode == Some(Mode::Manual) {
             is_steady || is_rescaled || (stated_mode.is_none() && maxima.is_empty())
         } else if !maxima.is_empty() {
-            // The metric reports this resource, so where it is silent for long there was no max.
+            // The metric reports this resource, so a long silence is a time without a max, or else a hole.
+            let verdicts: Vec<_> = shown
+                .maxima_beside(span)
+                .filter_map(|max| beside_load.as_ref()?.is_billed_by(max, span))
+                .collect();
             match span.end - span.start {
-                DAY.. => is_rescaled,
+                _ if verdicts.contains(&true) => false,
+                DAY.. => is_rescaled && (is_steady || !verdicts.is_empty()),
                 length => {
                     length >= 6 * HOUR && is_rescaled && is_steady && !latest_offer.is_some_and(has_floor)
                 }

@@ -182,3 +182,14 @@ fn a_script_before_autoscale_was_manual_although_its_low_is_todays_floor() {
     assert_eq!(history(&imported.scenario)[..2], [(0, Mode::Manual, 1_000), (9, Mode::Manual, 10_000)]);
     assert_eq!(loads(&imported), [days(6, 8_000.0, 700.0)]);
 }
+
+#[test]
+fn days_without_a_max_are_a_hole_while_the_levels_follow_the_load() {
+    let maxima = runs(&[(24, 10_000.0), (72, GAP), (48, 10_000.0)]);
+    let imported = read(&[
+        levels(&days(6, 8_000.0, 3_000.0)),
+        hourly("AutoscaleMaxThroughput", "maximum", &[(ORDERS, &maxima)]),
+        normalized(&[(ORDERS, &days(6, 80.0, 30.0))]),
+    ]);
+    assert_eq!(loads(&imported), [days(6, 8_000.0, 3_000.0)]);
+}

@@ -12,7 +12,8 @@ const SMALLEST_STEP: f64 = 0.04;
 
 fn after_a_turn(case: &Case, seed: u64, check: fn(&Case, &Product) -> Checked) -> Checked {
     let turn = Turn::of(case, seed);
-    let checked = Product::of(&turn.exported).and_then(|product| check(case, &product));
+    let checked = Product::of(&turn.exported)
+        .and_then(|product| check(if turn.goes_on { &turn.exported } else { case }, &product));
     checked.map_err(|fault| Fault { detail: format!("{}; {turn}", fault.detail), ..fault })
 }
 
