@@ -36,6 +36,12 @@ impl Turn {
         let latest = account.hours - rng.usize(2 * DAY..=oldest);
         // A weekend cannot show what has become of the working days.
         let hour = (0..=latest).rfind(|&hour| account.working_hours(hour) >= DAY).unwrap_or(0);
+        if !account.resources[0].scheduled
+            && account.resources.iter().any(|it| it.life.start > 0)
+            && rng.bool()
+        {
+            return with_an_initial_load(case, &mut rng);
+        }
         let mut resource = account.resources[0].clone();
         let what = match rng.u8(0..6) {
             0 | 1 if resource.scheduled => return with_missed_days(case, &mut rng),
@@ -54,6 +60,20 @@ impl Turn {
         let flaws = if flaws.leave_a_trace(&account) { flaws } else { Flaws::default() };
         Turn { exported: Case { account, flaws }, goes_on: false, what: format!("until hour {hour}, {what}") }
     }
+}
+
+/// Every resource that was created a week and a half ago or more began with up to three days of heavier load.
+fn with_an_initial_load(case: &Case, rng: &mut Rng) -> Turn {
+    let (mut account, hours) = (case.account.clone(), rng.usize(6..=3 * DAY));
+    for resource in account.resources.iter_mut().filter(|it| it.life.start > 0 && it.life.len() > 11 * DAY) {
+        let first = resource.life.start..resource.life.start + hours;
+        for demand in resource.demand.iter_mut().flatten() {
+            let highest = demand.iter().copied().fold(0.0, f64::max);
+            demand[first.clone()].fill(2.0 * highest);
+        }
+    }
+    let exported = Case { account, flaws: Flaws::default() };
+    Turn { exported, goes_on: false, what: format!("an initial load of {hours} hours") }
 }
 
 /// A job that does not run on some days, and a script that stays low on those.

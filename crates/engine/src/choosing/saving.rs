@@ -2,7 +2,7 @@
 
 use ruscope_rules::bill;
 
-use crate::load::{Replay, Side};
+use crate::load::{Outlook, Replay, Side};
 use crate::prelude::*;
 use crate::pricing::{Held, Ledger, PricedAccount};
 
@@ -23,7 +23,8 @@ pub fn unsure(ledger: &Ledger, before: &Replay, after: &Replay, side: Side) -> M
     let is_open = match (before.trial.setting.mode, after.trial.setting.mode) {
         _ if before.has_one_bill() || before.trial == after.trial => false,
         (Mode::Manual, _) => return manual_gap(ledger, before, after, side),
-        modes => modes == (Mode::Autoscale, Mode::Autoscale),
+        // Readings are hours that were seen, with nothing in between.
+        modes => modes == (Mode::Autoscale, Mode::Autoscale) && before.sides.outlook == Outlook::Bound,
     };
     if !is_open {
         return Money::ZERO;

@@ -165,7 +165,12 @@ impl Bounds {
             && resource.history().is_empty();
         let rescaling = Rescaling::of(resource, placement, history, &evidence, is_setting_coarse);
         let is_from_azure = is_exported || resource.workload.is_none() && !demand.observed.billed.is_empty();
-        let mut shift = is_from_azure.then(|| Shift::of(placement, history, &evidence)).flatten();
+        let created = existing.and_then(|it| it.from);
+        let is_from_creation = created.is_some_and(|from| {
+            demand.hours.get(evidence.start).is_some_and(|&first| first <= from.hour() + 1)
+        });
+        let mut shift =
+            is_from_azure.then(|| Shift::of(placement, history, &evidence, is_from_creation)).flatten();
         let next_need = shift.as_ref().map_or(Load(0), |shift| shift.next_need);
         note(Lack::SteadySetting, rescaling.is_some());
         note(Lack::SteadyLoad, shift.is_some());

@@ -52,6 +52,8 @@ struct Day {
 pub struct Days {
     by_kind: [Vec<Day>; 2],
     pub summary: Summary,
+    /// Whether they are the resource's first days, which may hold its initial load.
+    is_from_creation: bool,
 }
 
 /// What stands for a day's load.
@@ -64,13 +66,18 @@ pub enum Summary {
 }
 
 impl Summary {
+    /// The hours that count, from the quietest.
+    pub fn hours(self) -> Range<usize> {
+        match self {
+            Summary::Mean => 0..DAY_HOURS,
+            Summary::QuietHours => 0..DAY_HOURS / 3,
+            Summary::Peak => DAY_HOURS - 1..DAY_HOURS,
+        }
+    }
+
     fn of(self, mut hours: Vec<f64>) -> f64 {
         hours.sort_unstable_by(f64::total_cmp);
-        let counted = match self {
-            Summary::Mean => &hours[..],
-            Summary::QuietHours => &hours[..DAY_HOURS / 3],
-            Summary::Peak => &hours[DAY_HOURS - 1..],
-        };
+        let counted = &hours[self.hours()];
         counted.iter().sum::<f64>() / counted.len() as f64
     }
 }
@@ -94,22 +101,32 @@ impl Step {
 
 impl Days {
     /// `loads` has `None` for an hour that is not known.
-    pub fn of(hours: &[i64], evidence: &Range<usize>, loads: &[Option<f64>], summary: Summary) -> Days {
+    pub fn of(
+        hours: &[i64],
+        evidence: &Range<usize>,
+        loads: &[Option<f64>],
+        summary: Summary,
+        is_from_creation: bool,
+    ) -> Days {
         let by_kind = Kind::BOTH.map(|kind| {
-            let own: Vec<_> =
+            let mut own: Vec<_> =
                 evidence.clone().rev().filter_map(|at| Some((kind.count(hours[at])?, at))).collect();
+            // The day after fills out a first day that began late.
+            while is_from_creation && own.len() > DAY_HOURS && own.len() % DAY_HOURS != 0 {
+                own.push((own[own.len() - 1].0 - 1, own[own.len() - DAY_HOURS].1));
+            }
             let age = |(count, _): &(i64, usize)| (own[0].0 - count) as usize / DAY_HOURS;
             let day = |hours: &[(i64, usize)]| {
                 let loads = hours.iter().map(|&(_, at)| loads[at]).collect::<Option<Vec<_>>>()?;
                 Some(Day {
                     age: age(&hours[0]),
-                    first_hour: hours.get(DAY_HOURS - 1)?.1,
+                    first_hour: hours.get(..DAY_HOURS)?.iter().map(|&(_, at)| at).min()?,
                     load: summary.of(loads),
                 })
             };
             own.chunk_by(|later, earlier| age(later) == age(earlier)).filter_map(day).collect()
         });
-        Days { by_kind, summary }
+        Days { by_kind, summary, is_from_creation }
     }
 
     /// The first hour of the last day of a kind.
@@ -140,9 +157,14 @@ impl Days {
             let changes = || after.iter().map(|day| change(usual(day), day.load));
             let (size, first_hour) = (median(changes())?, after[count - 1].first_hour);
             let explained: f64 = changes().map(|change| change.abs() - (change - size).abs()).sum();
+            // A few days before it may be a sale, whose end is no fall.
+            let fewest_before = match earlier {
+                None if self.is_from_creation => 1,
+                None if size < 0.0 => 4,
+                _ => period.min(3),
+            };
             // It must show on two days in three, which a sale on one earlier weekday does not give.
-            // Nor is the end of a sale on the first days a fall.
-            let is_step = (size > 0.0 || earlier.is_some() || before.len() > 3)
+            let is_step = before.len() >= fewest_before
                 && size.abs() >= SMALLEST_STEP
                 && 3.0 * explained >= size.abs() * count as f64
                 && {
@@ -154,12 +176,13 @@ impl Days {
             let ratio = || median(after.iter().map(|day| day.load / usual(day)));
             is_step.then(ratio)?.map(|ratio| (explained, Step { since, size, ratio, days: count }))
         };
-        // A step long ago need not be placed to the day.
-        let counts = successors(Some(1), |count| Some(count + 1 + count / 16));
+        // A step far from both ends need not be placed to the day.
+        let counts =
+            successors(Some(1), |&count| Some(count + 1 + count.min(days.len().saturating_sub(count)) / 16));
         // One sale can give two days their peaks, or make one odd Sunday that a working day has followed.
         let is_over = self.latest(Kind::Working) > self.latest(kind);
         let counts = counts.skip(if self.summary == Summary::Peak { 2 } else { usize::from(is_over) });
-        let fits = counts.take_while(|count| count + period.min(3) <= days.len()).filter_map(fit);
+        let fits = counts.take_while(|count| *count < days.len()).filter_map(fit);
         fits.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, step)| step)
     }
 

@@ -13,6 +13,9 @@ use crate::prelude::*;
 const TRICKLE: Load = Load(1_000);
 const TRICKLE_SHARE: f64 = 0.05;
 
+/// A week off with its weekends, and a day that began before it.
+const HOLIDAY_HOURS: usize = 11 * DAY_HOURS;
+
 pub struct Shift {
     /// How else the month may go, with the side that each widens.
     pub readings: Vec<(Side, StandIns)>,
@@ -32,7 +35,12 @@ pub struct Shift {
 type Signal = Vec<Option<f64>>;
 
 impl Shift {
-    pub fn of(placement: &Placement, history: &History, evidence: &Range<usize>) -> Option<Shift> {
+    pub fn of(
+        placement: &Placement,
+        history: &History,
+        evidence: &Range<usize>,
+        is_from_creation: bool,
+    ) -> Option<Shift> {
         let (hours, needs) = (&placement.demand.hours, history.needs_today(placement));
         let peak = needs[evidence.clone()].iter().max()?.to_f64();
         let mut shift = Shift {
@@ -50,7 +58,7 @@ impl Shift {
                 stand_ins::choose(hours, &part, likenesses, |at| signal[at].is_some())
             };
             for summary in [Summary::Mean, Summary::QuietHours, Summary::Peak] {
-                let days = Days::of(hours, evidence, &signal, summary);
+                let days = Days::of(hours, evidence, &signal, summary, is_from_creation);
                 for kind in Kind::BOTH {
                     let steps = successors(days.step(kind, None), |last| days.step(kind, Some(last)));
                     shift.add(&steps.collect::<Vec<_>>(), (&days, kind), (evidence, peak), &like);
@@ -79,11 +87,6 @@ impl Shift {
         if may_go_on && days.summary != Summary::QuietHours {
             let rise: f64 = steps.iter().map(|step| step.ratio).product();
             self.next_need = self.next_need.max(Load::from_f64(peak * rise));
-            self.since = self.since.min(first.since[0]);
-        }
-        // A day's highest hour decides the setting, and hardly moves the bill.
-        if days.summary == Summary::Peak {
-            return;
         }
         self.since = self.since.min(first.since[0]);
         self.is_falling |= is_trend && first.side() == Side::Least && days.summary == Summary::Mean;
@@ -96,10 +99,11 @@ impl Shift {
             self.readings.extend(starts.map(|since| (step.side(), like(since..evidence.end, likenesses))));
         }
         let (before, after) = (evidence.start..first.since[0], first.since[0]..evidence.end);
-        if is_settled && after.len() < before.len() {
+        if is_settled && after.len() <= HOLIDAY_HOURS && after.len() < before.len() {
             self.readings.push((first.side().other(), like(before, &Likeness::ANY)));
         }
-        let weight = first.size.abs() * (after.len() * kind.days_a_week()) as f64;
+        let weight =
+            first.size.abs() * (after.len() * kind.days_a_week() * days.summary.hours().len()) as f64;
         if weight > self.weight {
             self.weight = weight;
             (self.shown, self.outlook) = match (is_settled, is_trend) {

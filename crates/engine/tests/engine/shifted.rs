@@ -124,3 +124,36 @@ fn daily_peaks_before_hourly_ones_are_no_step() {
         json!([{ "lacks": [{ "kind": "hourlyPeaks" }] }]),
     );
 }
+
+#[test]
+fn a_new_containers_initial_load_does_not_come_every_month() {
+    for hours in [10, 48, 72] {
+        let loaded = exported(|hour| if hour < hours { 9_500.0 } else { 1_500.0 });
+        let report = alone(with(loaded, json!({ "existing": { "from": START } }))).evaluate();
+        assert_matches(report, json!({ "monthly": { "total": 15.0 * 8.76 } }));
+    }
+}
+
+#[test]
+fn a_new_nightly_job_stands_out_from_days_that_vary() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let days: Vec<f64> = (0..28).map(|_| 1_600.0 + 800.0 * random.f64()).collect();
+    let load = |hour: usize| if hour >= 18 * 24 && hour % 24 == 2 { 9_000.0 } else { days[hour / 24] };
+    // An hour a night at 90 units in place of about 20.
+    let most = usd(alone(exported(load)).evaluate().monthly_range.unwrap()[1]);
+    assert!(most > (20.0 + 70.0 / 24.0) * 8.76 * 0.97, "{most}");
+}
+
+#[test]
+fn dynamic_scaling_is_advised_for_a_partition_that_has_turned_hot() {
+    let series = |(id, hot): (&str, f64)| {
+        let rus: Vec<_> = (0..4 * WEEK).map(|hour| if hour < 15 * 24 { 2_000.0 } else { hot }).collect();
+        json!({ "partition": id, "rus": rus })
+    };
+    let workload = trace(3_600, json!([("0", 8_000.0), ("1", 2_000.0)].map(series)));
+    let resource =
+        container("autoscale", 20_000, with(workload, json!({ "measure": "peak", "exported": true })));
+    let classic =
+        with(account(vec![on_partitions(2, resource)]), json!({ "account": { "dynamicScaling": false } }));
+    assert_matches(compared(&calculator(classic)).change, json!({ "dynamicScaling": true }));
+}
