@@ -82,7 +82,9 @@ impl Shift {
             < (first.ratio - 1.0).abs() / 3.0;
         let (steps, last) = if is_over { (&steps[..1], first) } else { (steps, last) };
         let is_settled = first.since[0] + WEEK_HOURS <= evidence.end && first.days > 3 && !is_over;
-        let is_trend = steps.len() > 1 && steps.iter().all(|step| step.side() == first.side());
+        // Far smaller steps after a large one are the days' own ups and downs.
+        let later: f64 = steps[1..].iter().map(|step| step.size).sum();
+        let is_trend = later / first.size > 1.0 / 3.0 && steps.iter().all(|step| step.side() == first.side());
         let may_go_on = !is_over && last.side() == Side::Most && (steps.len() > 1 || !is_settled);
         if may_go_on && days.summary != Summary::QuietHours {
             let rise: f64 = steps.iter().map(|step| step.ratio).product();
