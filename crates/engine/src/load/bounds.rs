@@ -181,7 +181,15 @@ impl Bounds {
         let is_a_most = lacks.iter().any(|lack| matches!(lack, Lack::HourlyPeaks | Lack::Breakdown));
         let stays_a_most = !hides_load || has_coarse_levels && demand.streams.is_empty();
         // A few days may be the quiet ones, so the hours before them count towards the most.
-        let follows_more = evidence_hours < WEEK_HOURS && demand.sampled[..evidence.start].contains(&true);
+        // So do those before a longer time, if they hold a peak far above any since.
+        let earlier_need = evidence::earlier_need(resource, placement, history, &evidence);
+        let is_far_below = |&need: &Load| 1.5 * need.to_f64() < earlier_need.to_f64();
+        let follows_more = match evidence_hours < WEEK_HOURS {
+            true => demand.sampled[..evidence.start].contains(&true),
+            false => {
+                earlier_need > Load(0) && history.needs(placement)[evidence.clone()].iter().all(is_far_below)
+            }
+        };
         let mut parts = shift.as_mut().map(|shift| core::mem::take(&mut shift.readings)).unwrap_or_default();
         parts.extend(follows_more.then(|| (Side::Most, Vec::new())));
         // They may be the busy ones too, and a split leaves the regions as they were.
@@ -219,10 +227,7 @@ impl Bounds {
             unseen_need: if hides_load || demand.clipping.is_uncounted {
                 Load(u64::MAX)
             } else {
-                unexplained
-                    .need
-                    .max(next_need)
-                    .max(evidence::earlier_need(resource, placement, history, &evidence))
+                unexplained.need.max(next_need).max(earlier_need)
             },
             unexplained: unexplained.levels,
             readings,

@@ -172,6 +172,7 @@ impl Days {
                     let times = if size * way > 0.0 { TIMES_CHANCE_AGAIN } else { TIMES_CHANCE };
                     size * size > times * times * share * self.variance(first_hour)
                 };
+            let is_step = is_step && !self.has_come_and_gone(first_hour, size);
             let since = [first_hour, after[count.saturating_sub(2)].first_hour];
             let ratio = || median(after.iter().map(|day| day.load / usual(day)));
             is_step.then(ratio)?.map(|ratio| (explained, Step { since, size, ratio, days: count }))
@@ -184,6 +185,25 @@ impl Days {
         let counts = counts.skip(if self.summary == Summary::Peak { 2 } else { usize::from(is_over) });
         let fits = counts.take_while(|count| *count < days.len()).filter_map(fit);
         fits.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, step)| step)
+    }
+
+    /// Whether two months or more before the hour `cut` hold such a step twice over, as they do a month-end peak.
+    fn has_come_and_gone(&self, cut: usize, size: f64) -> bool {
+        let (mut days_before, mut alike_before, mut alike_since) = (0, 0, 0);
+        for kind in Kind::BOTH {
+            for weekday in 0..kind.days_a_week() {
+                let days =
+                    self.by_kind[kind as usize].iter().filter(|day| day.age % kind.days_a_week() == weekday);
+                let (before, since): (Vec<&Day>, _) = days.partition(|day| day.first_hour < cut);
+                let Some(usual) = median(before.iter().map(|day| day.load)) else { continue };
+                let alike =
+                    |days: &[&Day]| days.iter().filter(|day| change(usual, day.load) / size > 0.75).count();
+                days_before += before.len();
+                alike_before += alike(&before);
+                alike_since += alike(&since);
+            }
+        }
+        days_before >= 8 * 7 && 2 * alike_before >= 3 * alike_since
     }
 
     /// How far apart the two kinds of day usually were before an hour, on the scale of a step.

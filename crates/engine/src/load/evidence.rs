@@ -7,9 +7,6 @@ use crate::prelude::*;
 use crate::scenario::{Account, Column, Metric, Resource};
 use crate::workload::{Grid, scan};
 
-/// The share of hours that are no busier than the usual load.
-const USUAL_LOAD: f64 = 0.9;
-
 /// The hours since the resource was created, its regions changed or its unnamed partitions split, and whether
 /// they follow every removal of a region.
 pub fn hours(
@@ -58,18 +55,22 @@ pub fn earlier_need(
         return Load(0);
     }
     let needs = history.needs(placement);
+    // Medians, which the peak itself does not move: that of the hours, and that of the days' peaks.
     let peak_and_usual = |hours: Range<usize>| {
-        let seen = hours.filter(|&at| placement.demand.sampled[at]);
-        let mut seen: Vec<Load> = seen.map(|at| needs[at]).collect();
-        seen.sort_unstable();
-        let of_rank =
-            |share: f64| seen.get((share * (seen.len() as f64 - 1.0)) as usize).map_or(0.0, |it| it.to_f64());
-        (of_rank(1.0), of_rank(USUAL_LOAD))
+        let seen: Vec<Load> = hours.filter(|&at| placement.demand.sampled[at]).map(|at| needs[at]).collect();
+        let days: Vec<Load> = seen.chunks(DAY_HOURS).filter_map(|day| day.iter().copied().max()).collect();
+        let peak = days.iter().max().map_or(0.0, |peak| peak.to_f64());
+        let median = |mut loads: Vec<Load>| {
+            loads.sort_unstable();
+            loads.get(loads.len() / 2).map_or(0.0, |load| load.to_f64())
+        };
+        (peak, [seen, days].map(median))
     };
     let ((peak, usual), (later_peak, later_usual)) =
         (peak_and_usual(0..evidence.start), peak_and_usual(evidence.clone()));
     let most = if last_split(resource).is_some() { 2.0 } else { 1.0 };
-    let need = peak * if evidence.len() < WEEK_HOURS { most } else { (later_usual / usual).min(most) };
+    let moved = (later_usual[0] / usual[0]).max(later_usual[1] / usual[1]);
+    let need = peak * if evidence.len() < WEEK_HOURS { most } else { moved.min(most) };
     if need > later_peak { Load::from_f64(need) } else { Load(0) }
 }
 

@@ -41,7 +41,7 @@ impl Readings {
     fn is_part_week(&self, amount: impl Fn(usize) -> f64) -> bool {
         let mut slots = [(0.0, 0.0); WEEK_HOURS];
         for (at, &hour) in self.hours.iter().enumerate() {
-            let (sum, count) = &mut slots[Likeness::HourOfWeek.slot(hour)];
+            let (sum, count) = &mut slots[Likeness::Weekday.slot(hour)];
             (*sum, *count) = (*sum + amount(at), *count + 1.0);
         }
         let seen = || slots.iter().filter(|(_, count)| *count > 0.0);
@@ -69,7 +69,7 @@ impl Readings {
         if sources.len() == 1 {
             return Chosen { stand_ins: readings[0].clone(), is_part_week: false };
         }
-        let slots: Vec<usize> = self.hours.iter().map(|&hour| Likeness::HourOfLikeDay.slot(hour)).collect();
+        let slots: Vec<usize> = self.hours.iter().map(|&hour| Likeness::KindOfDay.slot(hour)).collect();
         let mut best = [(f64::NEG_INFINITY, 0); 2 * DAY_HOURS];
         for (index, own) in sources.iter().enumerate() {
             let mut sums = [0.0; 2 * DAY_HOURS];

@@ -7,7 +7,7 @@ use super::{DAY_HOURS, History, Placement, Side, WEEK_HOURS};
 use crate::prelude::*;
 use crate::scenario::{Resource, Schedule};
 
-/// This many changes are a habit, as is a dip and a return, if the last was within a week.
+/// This many changes are a habit, as is a dip and a return, if the last was recent.
 const HABIT: usize = 4;
 /// So are this many hours below its schedule in the last week.
 const OFF_SCHEDULE_HOURS: usize = 8;
@@ -41,8 +41,12 @@ impl Rescaling {
 
         // The setting that the latest run of changes began from, and those changes. A switch of mode ends a habit.
         let in_mode = &changes[changes.iter().rposition(|it| it.mode != live.mode).map_or(0, |at| at + 1)..];
-        let is_pause =
-            |at: &usize| in_mode[at + 1].from.hour() - in_mode[*at].from.hour() > WEEK_HOURS as i64;
+        let stay = |at: usize| in_mode[at + 1].from.hour() - in_mode[at].from.hour();
+        // A habit that has twice paused for long, as a monthly one does, is not over when it does so again.
+        let mut stays: Vec<i64> = (1..in_mode.len().saturating_sub(1)).map(stay).collect();
+        stays.sort_unstable();
+        let patience = stays.iter().rev().nth(1).map_or(0, |stay| stay * 5 / 2).max(WEEK_HOURS as i64);
+        let is_pause = |&at: &usize| stay(at) > patience;
         let run = &in_mode[(0..in_mode.len().saturating_sub(1)).rfind(is_pause).unwrap_or(0)..];
         let began = run.get(1).map_or(0, |first| hours.partition_point(|&hour| hour < first.from.hour()));
         let stood = hours[hours.len() - 1] - last.from.hour();
@@ -55,7 +59,7 @@ impl Rescaling {
             }
             None => {
                 let mut since_as_today = in_mode.iter().skip_while(|change| change.rus != live.rus);
-                stood < WEEK_HOURS as i64
+                stood < patience
                     && (in_mode.len() > HABIT || since_as_today.any(|change| change.rus < live.rus))
             }
         };

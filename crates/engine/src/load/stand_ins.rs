@@ -11,24 +11,24 @@ pub type StandIns = Vec<(usize, usize)>;
 /// The hours of a week before Saturday, in UTC.
 pub const WORKING_HOURS: usize = 5 * DAY_HOURS;
 
-/// How alike two hours are, the most alike first.
+/// What two hours share besides the time of day, the most alike first.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Likeness {
-    HourOfWeek,
+    Weekday,
     /// The same hour of two working days, or of two days at the weekend.
-    HourOfLikeDay,
-    HourOfDay,
+    KindOfDay,
+    HourAlone,
 }
 
 impl Likeness {
-    pub const ANY: [Likeness; 3] = [Likeness::HourOfWeek, Likeness::HourOfLikeDay, Likeness::HourOfDay];
+    pub const ANY: [Likeness; 3] = [Likeness::Weekday, Likeness::KindOfDay, Likeness::HourAlone];
 
     /// A number under [`WEEK_HOURS`] that like clock hours share.
     pub fn slot(self, hour: i64) -> usize {
         let since_monday = (hour - Time::TYPED_WEEK.hour()).rem_euclid(WEEK_HOURS as i64) as usize;
         match self {
-            Likeness::HourOfWeek => since_monday,
-            Likeness::HourOfLikeDay if since_monday >= WORKING_HOURS => DAY_HOURS + since_monday % DAY_HOURS,
+            Likeness::Weekday => since_monday,
+            Likeness::KindOfDay if since_monday >= WORKING_HOURS => DAY_HOURS + since_monday % DAY_HOURS,
             _ => since_monday % DAY_HOURS,
         }
     }
@@ -61,7 +61,7 @@ pub fn choose(
 /// Moves hours from the times of the week that the data has more often to those that it has less often.
 pub fn whole_weeks(hours: &[i64]) -> StandIns {
     let mut slots = vec![Vec::new(); WEEK_HOURS];
-    (0..hours.len()).for_each(|at| slots[Likeness::HourOfWeek.slot(hours[at])].push(at));
+    (0..hours.len()).for_each(|at| slots[Likeness::Weekday.slot(hours[at])].push(at));
     // Each hour of the day starts on another weekday, so that the remainders fall evenly on all.
     let in_turn = (0..DAY_HOURS).flat_map(|hour| (0..7).map(move |day| (day + hour) % 7 * DAY_HOURS + hour));
     let seen: Vec<_> = in_turn.map(|slot| &slots[slot]).filter(|own| !own.is_empty()).collect();

@@ -258,3 +258,26 @@ fn the_nights_that_a_script_missed_are_not_priced_as_if_it_had_run() {
     );
     assert_matches(compared(&calculator).rows, json!([{ "advised": { "mode": "manual" } }]));
 }
+
+#[test]
+fn a_monthly_script_is_not_priced_at_the_setting_that_the_export_ends_on() {
+    let months = alone(lived("manual", &[(20, 1_000, 700.0), (10, 10_000, 7_000.0)].repeat(3)));
+    // A third of the days at 100 units and the rest at 10.
+    let least = usd(months.evaluate().monthly.total);
+    assert!((least / (40.0 * 5.84) - 1.0).abs() < 0.03, "{least}");
+}
+
+#[test]
+fn a_month_end_peak_is_no_rise_when_the_export_ends_on_it() {
+    // Autoscale averages 22 units at $8.76, against $584.
+    let months = alone(lived("manual", &[(27, 10_000, 1_500.0), (3, 10_000, 8_000.0)].repeat(4)));
+    assert_matches(compared(&months).rows, json!([{ "advised": { "mode": "autoscale" } }]));
+}
+
+#[test]
+fn a_peak_of_some_days_still_counts_after_a_region_is_added() {
+    let resource = lived("manual", &[(4, 10_000, 1_500.0), (3, 10_000, 7_000.0), (23, 10_000, 1_500.0)]);
+    let regions = json!([{ "name": "eastus2" }, { "name": "westus2", "from": "2026-06-19" }]);
+    let calculator = calculator(with(account(vec![resource]), json!({ "account": { "regions": regions } })));
+    assert!(calculator.compare(BARE).unwrap().rows[0].advised.rus.0 >= 7_000);
+}
