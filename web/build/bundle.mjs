@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import { part, repo } from "./paths.mjs";
 
-const BROWSERS = ["chrome103", "firefox113", "safari16.4"];
+const BROWSERS = ["chrome108", "firefox113", "safari16.4"];
 
 /** @type {Record<string, string>} Each wasm-bindgen output, without its ending. */
 const MODULES = {

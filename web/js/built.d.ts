@@ -2,11 +2,13 @@
 
 declare module "built:app" {
   export interface Opening {
-    scenario?: object;
-    view?: string;
+    /** Of any version. */
+    document?: object;
+    /** The choices in a version 1 link. */
     attributes?: Record<string, string>;
+    /** Where a stored document came from. */
+    slot?: { id: string; edited: boolean };
     message?: string;
-    restored?: boolean;
   }
   export interface App {
     open(opening: Opening): void;

@@ -3,6 +3,7 @@
 import init, { Embed } from "built:app";
 import css from "built:embed-styles";
 import { once } from "../../crates/js/js/wasm.js";
+import { download } from "./files.js";
 import { keepFocus } from "./focus.js";
 import { encodeLink } from "./link.js";
 
@@ -39,6 +40,8 @@ export function defineElement(siteUrl, compile) {
     #edits = new MutationObserver((changes) => {
       if (changes.some(({ attributeName }) => !HOST_ATTRIBUTE.test(attributeName ?? ""))) this.#update();
     });
+    /** Paper does not scroll, so nothing would come near. */
+    #startForPrint = () => this.#start();
     /** @type {Embed | undefined} */
     #embed;
     /** @type {object | undefined} */
@@ -76,12 +79,14 @@ export function defineElement(siteUrl, compile) {
     }
 
     connectedCallback() {
+      addEventListener("beforeprint", this.#startForPrint);
       if (this.#embed) return;
       this.#say("Loading the calculator…", "status");
       this.#nearness.observe(this);
     }
 
     disconnectedCallback() {
+      removeEventListener("beforeprint", this.#startForPrint);
       this.#nearness.disconnect();
       // An element that is only being moved is back by then, and keeps what the reader typed.
       queueMicrotask(() => {
@@ -104,7 +109,7 @@ export function defineElement(siteUrl, compile) {
       const root = document.createElement("div");
       this.#shadow.replaceChildren(root);
       keepFocus(root);
-      this.#embed = new Embed(root, { siteUrl: this.#siteUrl(), encodeLink }, (report) => this.#announce(report));
+      this.#embed = new Embed(root, { siteUrl: this.#siteUrl(), encodeLink, download }, (report) => this.#announce(report));
       this.#update();
     }
 

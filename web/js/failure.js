@@ -8,7 +8,7 @@ export function showFailure(cause) {
   message.setAttribute("role", "alert");
   message.textContent =
     "The calculator could not load. Check your connection and reload. It needs WebAssembly, " +
-    `in Chrome or Edge 103, Firefox 113, Safari 16.4 or later. (${cause})`;
+    `in Chrome or Edge 108, Firefox 113, Safari 16.4 or later. (${cause})`;
   const loading = document.getElementById("loading");
   if (loading) loading.replaceWith(message);
   else document.body.prepend(message);

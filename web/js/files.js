@@ -40,6 +40,13 @@ export async function downloadPng(name, svg) {
   download(name, "image/png", await canvas.convertToBlob());
 }
 
+/** @param {string} siteUrl */
+export async function downloadOffline(siteUrl) {
+  const response = await fetch(`${siteUrl}ruscope.html`).catch(() => undefined);
+  if (!response?.ok) throw new Error("The offline file needs a connection to download. This page goes on working without one.");
+  download("ruscope.html", "text/html", await response.blob());
+}
+
 /** @param {string} text */
 export async function copy(text) {
   try {

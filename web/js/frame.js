@@ -8,13 +8,12 @@ const REFUSED = /^(?:on.*|style|site-url)$/;
 async function render() {
   const embed = document.createElement("ru-scope");
   const fragment = location.hash.slice(1);
-  const { scenario, view, attributes, message } = isLink(fragment) ? await decodeLink(fragment) : {};
+  const { document: scenario, attributes, message } = isLink(fragment) ? await decodeLink(fragment) : {};
   if (message) {
     const alert = Object.assign(document.createElement("p"), { className: "shell-status", textContent: message });
     alert.setAttribute("role", "alert");
     return alert;
   }
-  if (view) embed.setAttribute("view", view);
   for (const [name, value] of [...Object.entries(attributes ?? {}), ...new URLSearchParams(location.search)]) {
     if (/^[a-z][a-z-]*$/.test(name) && !REFUSED.test(name)) embed.setAttribute(name, value);
   }

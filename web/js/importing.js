@@ -42,6 +42,7 @@ export function startImport(importer, job, onMessage) {
       if (isOver) return;
       worker = importer.spawn();
       worker.onmessage = ({ data }) => forward(data);
+      worker.onmessageerror = () => fail("The importer's result could not be read, perhaps for lack of memory. Try fewer files.");
       worker.onerror = (event) => {
         event.preventDefault();
         fail(event.message ? `The importer stopped: ${event.message}` : NOT_LOADED);

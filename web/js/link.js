@@ -1,6 +1,6 @@
-// Share links: "v1." and then zlib-compressed JSON in base64url. Zlib's checksum exposes a damaged link.
+// Share links: "v2." and then zlib-compressed JSON in base64url. Zlib's checksum exposes a damaged link.
 
-const VERSION = 1;
+const VERSION = 2;
 /** A few kilobytes can inflate to gigabytes, so reading stops here. */
 const MAX_BYTES = 16 * 1024 * 1024;
 const DAMAGED = "This link is damaged, perhaps cut short when it was copied. Ask for it again, or for the scenario file.";
@@ -15,13 +15,11 @@ export function isLink(fragment) {
 }
 
 /**
- * @param {object} scenario
- * @param {string} [view]
- * @param {Record<string, string>} [attributes] The embed's, for choices made in the view.
+ * @param {object} document
  * @returns {Promise<string>} The fragment, without "#".
  */
-export async function encodeLink(scenario, view, attributes) {
-  const json = new Blob([JSON.stringify({ scenario, view, attributes })]);
+export async function encodeLink(document) {
+  const json = new Blob([JSON.stringify(document)]);
   const bytes = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(""));
   return `v${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
@@ -33,17 +31,19 @@ export async function encodeLink(scenario, view, attributes) {
  * @returns {Promise<import("built:app").Opening>}
  */
 export async function decodeLink(fragment) {
-  const [, version, payload] = /^v(\d{1,4})\.(.*)$/.exec(fragment) ?? [];
+  // Whatever follows the payload is the punctuation of the sentence that the link was in.
+  const [, version, payload] = /^v(\d{1,4})\.([\w-]*)/.exec(fragment) ?? [];
   if (Number(version) > VERSION) {
-    return { message: `This is a version ${version} link; this release of RU Scope reads version ${VERSION}.` };
+    return { message: `This is a version ${version} link; this release of RU Scope reads up to version ${VERSION}.` };
   }
   try {
     const binary = atob(payload.replaceAll("-", "+").replaceAll("_", "/"));
     const json = await inflate(Uint8Array.from(binary, (character) => character.charCodeAt(0)));
     if (json === undefined) return { message: TOO_LARGE };
-    const { scenario, view, attributes } = JSON.parse(json);
+    const content = JSON.parse(json);
+    const { scenario, view, attributes } = content;
     if (typeof scenario !== "object" || scenario === null) return { message: DAMAGED };
-    return typeof view === "string" ? { scenario, view, attributes } : { scenario };
+    return Number(version) === 1 ? { document: scenario, attributes: { ...attributes, ...(view && { view }) } } : { document: content };
   } catch {
     return { message: DAMAGED };
   }

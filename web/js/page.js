@@ -2,12 +2,14 @@
 
 import init, { mountApp } from "built:app";
 import { showFailure } from "./failure.js";
-import { recallChoices, rememberChoices } from "./choices.js";
-import { copy, download, downloadPng, readJson } from "./files.js";
+import { copy, download, downloadOffline, downloadPng, readJson } from "./files.js";
 import { keepFocus } from "./focus.js";
 import { startImport } from "./importing.js";
 import { decodeLink, encodeLink, isLink } from "./link.js";
 import { SavedWork } from "./storage.js";
+
+/** How long the first drawing waits for saved work, which opens later if it takes longer. */
+const RESTORE_WAIT_MS = 1000;
 
 /**
  * @param {object} edition
@@ -38,7 +40,7 @@ export async function startPage({ siteUrl, isOffline, compile, importer }) {
     downloadPng,
     copy,
     readJson,
-    remember: rememberChoices,
+    downloadOffline: () => downloadOffline(siteUrl),
     startImport: startImport.bind(null, importer),
     recent: () => work.recent(),
     open: (/** @type {string} */ id) => work.open(id),
@@ -51,18 +53,27 @@ export async function startPage({ siteUrl, isOffline, compile, importer }) {
     },
   };
 
+  addEventListener("beforeunload", (event) => {
+    if (!work.isAtRisk) return;
+    event.preventDefault();
+    // Chrome before 119 asks only if this is set.
+    event.returnValue = true;
+  });
+
   try {
-    const [scenario, link] = await Promise.all([
-      // Blocked storage is reported when a save fails.
-      work.restore().catch(() => undefined),
+    // Blocked storage is reported when a save fails.
+    const restoring = work.restore().catch(() => ({}));
+    const [restored, link] = await Promise.all([
+      Promise.race([restoring, new Promise((resolve) => setTimeout(resolve, RESTORE_WAIT_MS))]),
       readLink(),
       compile().then((wasm) => init({ module_or_path: wasm })),
     ]);
     // Saved work goes in first, so that it is what a link that cannot be opened leaves on the page.
     const root = /** @type {HTMLElement} */ (document.getElementById("app"));
     keepFocus(root);
-    const app = mountApp(root, host, { ...recallChoices(), scenario, restored: true });
+    const app = mountApp(root, host, restored ?? {});
     if (link) app.open(link);
+    if (!restored) restoring.then((late) => app.open(late));
     addEventListener("hashchange", () => readLink().then((next) => next && app.open(next)));
     return app;
   } catch (error) {

@@ -7,109 +7,143 @@ import { openDB } from "idb";
  * @typedef {{ resources: object[] }} Scenario
  * @typedef {({ workload?: object, observed?: object[] } | null)[]} Samples One entry for each resource.
  * @typedef {{ imports?: object, deleted?: object[] }} Archive
- * @typedef {{ id: string, revision: number, label: string, savedAt: number, edited: boolean, scenario: Scenario }} Slot
- * @typedef {{ scenario: Scenario, samples?: Samples, archive?: Archive, label: string, fresh: boolean, edited: boolean }} Work
+ * @typedef {{ samples: Samples, archive: Archive }} Bulk Kept apart, so that a keystroke does not rewrite megabytes.
+ *
+ * @typedef {object} Slot
+ * @property {string} id
+ * @property {number} revision
+ * @property {string} label
+ * @property {number} savedAt
+ * @property {boolean} edited Only slots without it are ever evicted.
+ * @property {Scenario} scenario
+ * @property {object} [page] The rest of the document. Version 1 has none.
+ *
+ * @typedef {object} Work
+ * @property {number} key The same for every version of what was opened.
+ * @property {string} [slot] The id of the slot that it was opened from.
+ * @property {{ scenario: Scenario }} document
+ * @property {Samples} [samples] Left out if it is as last given or restored, as is `archive`.
+ * @property {Archive} [archive]
+ * @property {string} label
+ * @property {boolean} edited
  */
 
 const TAB_KEY = "ruscope.slot";
 const UNEDITED_SLOTS_KEPT = 8;
+const CONNECT_WAIT_MS = 5000;
 
 export class SavedWork {
   /** @type {Promise<import("idb").IDBPDatabase> | undefined} */
   #connection;
-  /** @type {Slot | undefined} The slot as this tab last read or wrote it. */
-  #slot;
-  /** @type {Samples} Kept apart from the slot, so that a keystroke does not rewrite megabytes. */
-  #samples = [];
-  #samplesAreStored = false;
-  /** @type {Archive} Likewise, and apart from the samples, which an edit can change. */
-  #archive = {};
-  #archiveIsStored = false;
-  /** Whether another open tab had the slot first. */
-  #isGuest = false;
-  #releaseSlot = () => {};
+  /** @type {Map<number, string>} The slot that each piece of work was last written to. */
+  #places = new Map();
+  /** @type {Map<string, number>} The revision of each slot, as this tab last read or wrote it. */
+  #revisions = new Map();
+  /** @type {Bulk} Of the work on the page. */
+  #bulk = { samples: [], archive: {} };
+  /** @type {Partial<Bulk> & { id?: string }} What the tab's slot is known to hold. */
+  #stored = {};
+  /** @type {{ id: string, release?: () => void } | undefined} Without a release, another open tab had it first. */
+  #held;
+  #writesPending = 0;
+  #hasUnsavedEdit = false;
+  #hasSaved = false;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
 
-  /** The work in this tab's slot, else the most recent, else nothing. */
+  /** Whether closing the tab now would lose something. */
+  get isAtRisk() {
+    return this.#writesPending > 0 || this.#hasUnsavedEdit;
+  }
+
+  /**
+   * The work in this tab's slot, else the most recent, else nothing.
+   * @returns {Promise<import("built:app").Opening>}
+   */
   restore() {
     return this.#inTurn(async (database) => {
       const slots = newestFirst(await database.getAll("slots"));
-      const slot = slots.find(({ id }) => id === tabSlot()) ?? slots.at(0);
-      return slot && this.#enter(database, slot.id);
+      const id = (slots.find(({ id }) => id === tabSlot()) ?? slots.at(0))?.id;
+      if (!id) return {};
+      const { slot, bulk, document } = await this.#read(database, id);
+      if (!this.#hasSaved) this.#bulk = bulk;
+      this.#stored = { id, ...bulk };
+      await this.#hold(id);
+      setTabSlot(id);
+      return { document, slot: { id, edited: slot.edited } };
     });
   }
 
   /** @param {string} id */
   open(id) {
-    return this.#inTurn((database) => this.#enter(database, id));
+    return this.#inTurn(async (database) => (await this.#read(database, id)).document);
   }
 
+  /** What the user has edited or imported. */
   recent() {
     return this.#inTurn(async (database) =>
-      newestFirst(await database.getAll("slots")).map(({ id, label, savedAt }) => ({ id, label, savedAt })),
+      newestFirst(await database.getAll("slots"))
+        .filter(({ edited }) => edited)
+        .map(({ id, label, savedAt }) => ({ id, label, savedAt })),
     );
   }
 
   /** @param {string} id */
   forget(id) {
-    return this.#inTurn(async (database) => {
-      const transaction = database.transaction(["slots", "samples"], "readwrite");
-      const deletions = ["slots", "samples"].map((store) => transaction.objectStore(store).delete(id));
-      await Promise.all([...deletions, transaction.objectStore("samples").delete(archiveKey(id)), transaction.done]);
-      if (this.#slot?.id === id) this.#slot = undefined;
-    });
+    return this.#inTurn((database) => change(database, (stores) => remove(stores, id)));
   }
 
   /** @param {Work} work */
-  save(work) {
-    // Noted even if the write fails, so that the next save still has its samples and its own slot.
-    this.#queue = this.#queue.then(() => {
-      if (work.fresh) this.#slot = undefined;
-      if (work.samples) [this.#samples, this.#samplesAreStored] = [work.samples, false];
-      if (work.archive) [this.#archive, this.#archiveIsStored] = [work.archive, false];
-    });
-    return this.#inTurn((database) => this.#write(database, work));
+  async save(work) {
+    const bulk = { samples: work.samples ?? this.#bulk.samples, archive: work.archive ?? this.#bulk.archive };
+    [this.#bulk, this.#hasSaved] = [bulk, true];
+    this.#writesPending++;
+    try {
+      await this.#inTurn((database) => this.#write(database, work, bulk));
+      this.#hasUnsavedEdit = false;
+    } catch (error) {
+      this.#hasUnsavedEdit = work.edited;
+      throw error;
+    } finally {
+      this.#writesPending--;
+    }
   }
 
   /**
    * @param {import("idb").IDBPDatabase} database
    * @param {Work} work
+   * @param {Bulk} bulk
    */
-  async #write(database, { scenario, label, edited }) {
-    const known = this.#slot;
-    const partsAreStored = this.#samplesAreStored && this.#archiveIsStored;
-    if (known && partsAreStored && JSON.stringify(known.scenario) === JSON.stringify(scenario)) return;
-
-    const transaction = database.transaction(["slots", "samples"], "readwrite");
-    const [slots, samples] = [transaction.objectStore("slots"), transaction.objectStore("samples")];
-    const update = async () => {
-      const isOurs = known && !this.#isGuest && (await slots.get(known.id))?.revision === known.revision;
-      const place = isOurs
-        ? { id: known.id, revision: known.revision + 1, edited: edited || known.edited }
-        : { id: newId(), revision: 1, edited };
-      if (!isOurs) {
-        const unedited = newestFirst(await slots.getAll()).filter((slot) => !slot.edited);
-        for (const { id } of unedited.slice(UNEDITED_SLOTS_KEPT)) {
-          await Promise.all([slots.delete(id), samples.delete(id), samples.delete(archiveKey(id))]);
-        }
+  async #write(database, { key, slot: origin, document: { scenario, ...page }, label, edited }, bulk) {
+    const wanted = this.#places.get(key) ?? origin;
+    const isFree = wanted !== undefined && (await this.#hold(wanted));
+    const slot = await change(database, async (stores) => {
+      /** @type {Slot | undefined} */
+      const found = isFree ? await stores.slots.get(wanted) : undefined;
+      const own = found && found.revision === this.#revisions.get(found.id) ? found : undefined;
+      if (!own) {
+        const unedited = newestFirst(await stores.slots.getAll()).filter((slot) => !slot.edited);
+        for (const { id } of unedited.slice(UNEDITED_SLOTS_KEPT)) await remove(stores, id);
       }
-      if (!isOurs || !this.#samplesAreStored) await samples.put(this.#samples, place.id);
-      if (!isOurs || !this.#archiveIsStored) await samples.put(this.#archive, archiveKey(place.id));
-      const slot = { ...place, label, scenario, savedAt: Date.now() };
-      await slots.put(slot);
-      return slot;
-    };
-    const [slot] = await Promise.all([update(), transaction.done]);
-    await this.#occupy(slot);
+      const place = own ? { id: own.id, revision: own.revision + 1, edited: edited || own.edited } : { id: newId(), revision: 1, edited };
+      const stored = this.#stored.id === place.id ? this.#stored : {};
+      if (stored.samples !== bulk.samples) await stores.samples.put(bulk.samples, place.id);
+      if (stored.archive !== bulk.archive) await stores.samples.put(bulk.archive, archiveKey(place.id));
+      await stores.slots.put({ ...place, label, scenario, page, savedAt: Date.now() });
+      return place;
+    });
+    this.#places.set(key, slot.id);
+    this.#revisions.set(slot.id, slot.revision);
+    this.#stored = { id: slot.id, ...bulk };
+    setTabSlot(slot.id);
+    await this.#hold(slot.id);
   }
 
   /**
    * @param {import("idb").IDBPDatabase} database
    * @param {string} id
-   * @returns {Promise<Scenario>}
    */
-  async #enter(database, id) {
+  async #read(database, id) {
     const transaction = database.transaction(["slots", "samples"]);
     /** @type {[Slot | undefined, Samples | undefined, Archive | undefined]} */
     const [slot, samples = [], archive = {}] = await Promise.all([
@@ -117,22 +151,23 @@ export class SavedWork {
       transaction.objectStore("samples").get(id),
       transaction.objectStore("samples").get(archiveKey(id)),
     ]);
-    if (!slot) throw new Error("That scenario is no longer saved in this browser.");
-    [this.#samples, this.#archive] = [samples, archive];
-    await this.#occupy(slot);
+    if (!slot) throw new Error("That work is no longer saved in this browser.");
+    this.#revisions.set(id, slot.revision);
     const resources = slot.scenario.resources.map((resource, at) => ({ ...resource, ...present(samples[at] ?? {}) }));
-    return { ...slot.scenario, ...present(archive), resources };
+    const scenario = { ...slot.scenario, ...present(archive), resources };
+    return { slot, bulk: { samples, archive }, document: slot.page ? { ...slot.page, scenario } : scenario };
   }
 
-  /** @param {Slot} slot */
-  async #occupy(slot) {
-    const isMove = slot.id !== this.#slot?.id;
-    [this.#slot, this.#samplesAreStored, this.#archiveIsStored] = [slot, true, true];
-    if (!isMove) return;
-    setTabSlot(slot.id);
-    this.#releaseSlot();
-    const release = await lock(`ruscope.slot.${slot.id}`);
-    [this.#isGuest, this.#releaseSlot] = [!release, release ?? (() => {})];
+  /**
+   * Leaves any other slot for this one, and says whether this tab may write to it.
+   * @param {string} id
+   */
+  async #hold(id) {
+    if (this.#held?.id !== id) {
+      this.#held?.release?.();
+      this.#held = { id, release: await lock(`ruscope.slot.${id}`) };
+    }
+    return Boolean(this.#held.release);
   }
 
   /**
@@ -148,13 +183,39 @@ export class SavedWork {
         if (error instanceof Error && error.name === "Error") throw error;
         this.#connection = undefined;
         const state = error instanceof Error && error.name === "QuotaExceededError" ? "full" : "blocked";
-        const advice = "Save the scenario as a file to keep it.";
+        const advice = "Use Export to keep it as a file.";
         throw new Error(`This browser's storage is ${state}, so your work is not being saved. ${advice}`, { cause: error });
       }
     });
     this.#queue = result.catch(() => {});
     return result;
   }
+}
+
+/** @typedef {Record<"slots" | "samples", import("idb").IDBPObjectStore<unknown, string[], string, "readwrite">>} Stores */
+
+/**
+ * Makes all of a task's changes, or none.
+ * @template T
+ * @param {import("idb").IDBPDatabase} database
+ * @param {(stores: Stores) => Promise<T>} task
+ */
+async function change(database, task) {
+  const transaction = database.transaction(["slots", "samples"], "readwrite");
+  const stores = { slots: transaction.objectStore("slots"), samples: transaction.objectStore("samples") };
+  const changing = task(stores);
+  // A request that fails aborts the transaction by itself, but an error thrown between requests does not.
+  changing.catch(() => transaction.abort()).catch(() => {});
+  const [result] = await Promise.all([changing, transaction.done]);
+  return result;
+}
+
+/**
+ * @param {Stores} stores
+ * @param {string} id
+ */
+function remove({ slots, samples }, id) {
+  return Promise.all([slots.delete(id), samples.delete(id), samples.delete(archiveKey(id))]);
 }
 
 /** @param {string} id */
@@ -167,12 +228,16 @@ function present(parts) {
   return Object.fromEntries(Object.entries(parts).filter(([, value]) => value));
 }
 
+/** @returns {Promise<import("idb").IDBPDatabase>} */
 function connect() {
-  return openDB("ruscope", 1, {
-    upgrade(database) {
-      database.createObjectStore("slots", { keyPath: "id" });
-      database.createObjectStore("samples");
-    },
+  return new Promise((resolve, reject) => {
+    setTimeout(() => reject(new DOMException("Storage does not answer.", "TimeoutError")), CONNECT_WAIT_MS);
+    openDB("ruscope", 1, {
+      upgrade(database) {
+        database.createObjectStore("slots", { keyPath: "id" });
+        database.createObjectStore("samples");
+      },
+    }).then(resolve, reject);
   });
 }
 

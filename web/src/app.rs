@@ -1,21 +1,21 @@
 //! The full app: its entry from JavaScript, and the frame around the views.
 
 use gloo::events::{EventListener, EventListenerOptions};
-use js_sys::Promise;
-use ruscope::Scenario;
+
 use wasm_bindgen::prelude::*;
-use web_sys::Element;
+use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::dialogs;
-use crate::embed::{Framing, attributes};
+use crate::document::{Options, format};
+use crate::embed::attributes;
 use crate::host::{self, Host};
 use crate::page::{Page, Shared};
 use crate::root::{self, Message, Root};
 use crate::state::{Action, Dialog, Notice, Origin};
-use crate::views::{self, View};
+use crate::views;
 use crate::widgets::{notice, only_if};
-use crate::{examples, form, headline};
+use crate::{assumptions, form, headline, questions};
 
 #[wasm_bindgen]
 pub struct App(AppHandle<Root>);
@@ -29,49 +29,29 @@ pub fn mount_app(element: Element, host: Host, opening: &JsValue) -> App {
 
 #[wasm_bindgen]
 impl App {
-    /// Shows a link's or the stored `scenario`, in its `view` with the choices in `attributes`, and any `message`.
+    /// Shows a link's `document`, or a stored one with its `slot`, or else a `message` that says why there is none.
     pub fn open(&self, opening: &JsValue) {
-        let mut actions = Vec::new();
-        let scenario = host::get(opening, "scenario");
-        if !scenario.is_undefined() {
-            let origin =
-                if host::get(opening, "restored").is_truthy() { Origin::Storage } else { Origin::Link };
-            actions.push(open_action(&scenario, origin));
-        }
-        let chosen = Some(host::get(opening, "attributes")).filter(JsValue::is_object);
-        if let Some(Ok((_, options))) =
-            chosen.map(|it| attributes::read(&it, &JsValue::UNDEFINED, &mut Framing::default()))
-        {
-            actions.push(Action::Choose(Box::new(|it| *it = options)));
-        }
-        if let Some(view) = View::named(&host::text(opening, "view")) {
-            actions.push(Action::Choose(Box::new(move |options| options.view = view)));
-        }
         if let Some(message) = host::get(opening, "message").as_string() {
-            actions.push(Action::Notify(Some(Notice::problem(&message))));
+            return self.0.send_message(Message::Act(Action::Notify(Some(Notice::problem(&message)))));
         }
-        self.0.send_message_batch(actions.into_iter().map(Message::Act).collect());
+        let value = host::get(opening, "document");
+        if value.is_undefined() {
+            return;
+        }
+        let origin = ruscope_bridge::read(&host::get(opening, "slot")).map_or(Origin::Link, Origin::Restored);
+        let action = match format::read(&value, Options::default()) {
+            Ok(mut document) => {
+                // A version 1 link has its choices as an embed's attributes.
+                document.options = attributes::choices(&host::get(opening, "attributes"), &document);
+                Action::Open(document.into(), origin)
+            }
+            Err(error) => Action::Notify(Some(Notice::not_opened(&error))),
+        };
+        self.0.send_message(Message::Act(action));
     }
 
     pub fn notify(&self, text: &str) {
         self.0.send_message(Message::Act(Action::Notify(Some(Notice::news(text)))));
-    }
-}
-
-pub fn open_when_read(page: &Page, scenario: Promise, origin: Origin) {
-    let dispatch = page.dispatch.clone();
-    let open = move |outcome: Result<JsValue, String>| match outcome {
-        Ok(scenario) => dispatch.emit(open_action(&scenario, origin)),
-        Err(message) => dispatch.emit(Action::Notify(Some(Notice::problem(&message)))),
-    };
-    host::when_settled(scenario, Box::new(open));
-}
-
-/// Opens a scenario that JavaScript holds, or says why not.
-fn open_action(scenario: &JsValue, origin: Origin) -> Action {
-    match ruscope_bridge::read::<Scenario>(scenario) {
-        Ok(scenario) => Action::Open(scenario.into(), origin),
-        Err(error) => Action::Notify(Some(Notice::not_opened(&error))),
     }
 }
 
@@ -106,7 +86,7 @@ fn drop_files(event: &Event, send: &Callback<Message>) {
     let files = event.unchecked_ref::<DragEvent>().data_transfer().and_then(|transfer| transfer.files());
     let Some(files) = files.filter(|files| files.length() > 0) else { return };
     event.prevent_default();
-    send.emit(Message::Act(Action::Choose(Box::new(|options| options.dialog = Some(Dialog::Import)))));
+    send.emit(Message::Act(Action::Show(Some(Dialog::Import))));
     send.emit(Message::Drop(js_sys::Array::from(&files).into()));
 }
 
@@ -114,16 +94,16 @@ pub fn view(page: &Page, dropped: &Shared<Option<JsValue>>) -> Html {
     html! {
         <>
             {header(page)}
-            {examples::questions(page)}
+            {questions::view(page)}
             <main>
                 {headline::view(page)}
                 {form::sidebar(page)}
-                {headline::assumptions(page)}
+                {assumptions::view(page)}
                 <div class="results card">{views::tabs(page)}</div>
             </main>
             {footer(page)}
             // A dialog shows the notice itself, since all behind it is inert.
-            {only_if(page.options().dialog.is_none(), || notice(page))}
+            {only_if(page.state.dialog.is_none(), || notice(page))}
             {dialogs::view(page, dropped)}
         </>
     }
@@ -131,9 +111,14 @@ pub fn view(page: &Page, dropped: &Shared<Option<JsValue>>) -> Html {
 
 fn header(page: &Page) -> Html {
     let opens = |label, class, dialog| dialogs::opener(page, label, class, dialog);
+    let rename = page.dispatch.reform(|event: InputEvent| {
+        Action::Rename(event.target_unchecked_into::<HtmlInputElement>().value())
+    });
+    let (name, default_name) = (page.document().name.clone(), page.document().default_title());
+    // A button that is disabled outright would drop the focus.
     let history = |label: &'static str, icon: &'static str, is_possible: bool, action: fn() -> Action| {
         html! {
-            <button type="button" class="icon" aria-label={label} title={label} disabled={!is_possible} onclick={page.act(action)}>
+            <button type="button" class="icon" aria-label={label} title={label} aria-disabled={(!is_possible).then_some("true")} onclick={page.act(action)}>
                 {crate::widgets::icon(icon)}
             </button>
         }
@@ -142,6 +127,11 @@ fn header(page: &Page) -> Html {
         <header>
             <h1>{crate::widgets::icon("M1 13h3V8h4V3h4v7h3")}{"RU Scope"}</h1>
             <p>{"Azure Cosmos DB throughput calculator"}</p>
+            <div class="work">
+                <input type="text" aria-label="Name of this work" maxlength="120" value={name} placeholder={default_name} oninput={rename} />
+                {opens("Saved work", "", Dialog::Saved)}
+            </div>
+            <b class="printed">{page.document().title()}</b>
             <div class="history">
                 {history("Undo", "M6 3 2.5 6.5 6 10M3 6.5h7a3.5 3.5 0 0 1 0 7H8", page.state.can_undo(), || Action::Undo)}
                 {history("Redo", "m10 3 3.5 3.5L10 10m3-3.5H6a3.5 3.5 0 0 0 0 7h2", page.state.can_redo(), || Action::Redo)}
@@ -157,16 +147,22 @@ fn header(page: &Page) -> Html {
 }
 
 fn footer(page: &Page) -> Html {
+    let shown = page.clone();
+    // The browser's own download fails without a word.
+    let onclick = move |event: MouseEvent| {
+        event.prevent_default();
+        shown.watch(shown.host.download_offline());
+    };
     html! {
         <footer>
             <p>
-                {headline::price_date(page)}
+                {page.price_date()}
                 {" Everything runs in your browser and nothing is uploaded. RU Scope is not a Microsoft product."}
             </p>
             if !page.host.is_offline() {
                 <p class="links">
                     <a href="guide.html">{"How autoscale is billed"}</a>
-                    <a href="ruscope.html" download="ruscope.html">{"Download for offline use"}</a>
+                    <a href="ruscope.html" download="ruscope.html" {onclick}>{"Download for offline use"}</a>
                 </p>
             }
         </footer>

@@ -6,15 +6,13 @@ use ruscope::scenario::{
     Account, Column, Existing, HotPartition, Pattern, Resource, Series, Shape, Trace, Workload,
 };
 use ruscope::{Mode, Rus, Scenario, Time};
-use yew::prelude::*;
 
-use crate::page::Page;
-use crate::state::{Action, Dialog, Options, Origin};
-use crate::views::{self, View};
-use crate::widgets::{button, group};
+use crate::document::{Document, Options, View};
 
 pub struct Example {
     pub title: &'static str,
+    /// The same question, without the example's figures.
+    pub own_title: &'static str,
     pub view: View,
     pub scenario: fn() -> Scenario,
     /// Sets the options that the view should open with.
@@ -22,13 +20,16 @@ pub struct Example {
 }
 
 const fn example(title: &'static str, view: View, scenario: fn() -> Scenario) -> Example {
-    Example { title, view, scenario, ask: |_| {} }
+    Example { title, own_title: title, view, scenario, ask: |_| {} }
 }
 
 pub const QUESTIONS: &[Example] = &[
-    example("Why 90 units for 6,000 RU/s?", View::Bill, || {
-        one(typed("orders", 10_000, 25.0, (Shape::OfficeHours, 1_000.0, 6_000.0)))
-    }),
+    Example {
+        own_title: "How is my bill worked out?",
+        ..example("Why 90 units for 6,000 RU/s?", View::Bill, || {
+            one(typed("orders", 10_000, 25.0, (Shape::OfficeHours, 1_000.0, 6_000.0)))
+        })
+    },
     Example {
         ask: |it| it.years = 3,
         ..example("How much should we reserve?", View::Reserve, five_containers)
@@ -37,19 +38,31 @@ pub const QUESTIONS: &[Example] = &[
         let events = typed("events", 50_000, 3_000.0, (Shape::EveningPeak, 3_000.0, 40_000.0));
         one(Resource { storage_growth_gb_per_month: 400.0, ..events })
     }),
-    example("Why can't I go below 15,000?", View::Change, || {
-        let existing = Some(Existing { highest_ever_rus: Some(Rus(150_000)), ..Existing::default() });
-        one(Resource { existing, ..typed("migrated", 15_000, 100.0, (Shape::OfficeHours, 500.0, 4_000.0)) })
-    }),
-    example("Why 429s at a quarter of my max?", View::Partitions, || {
-        let tenants = typed("tenants", 20_000, 200.0, (Shape::OfficeHours, 1_500.0, 6_000.0));
-        one(shaped(tenants, |it| it.hot = Some(HotPartition { share: 0.95, single_key: false })))
-    }),
-    example("Will it stay in the free tier?", View::Storage, || {
-        let mut scenario = one(typed("side-project", 1_000, 10.0, (Shape::EveningPeak, 50.0, 600.0)));
-        (scenario.account.free_tier, scenario.resources[0].storage_growth_gb_per_month) = (true, 1.0);
-        scenario
-    }),
+    Example {
+        own_title: "How low can I go?",
+        ..example("Why can't I go below 15,000?", View::Change, || {
+            let existing = Some(Existing { highest_ever_rus: Some(Rus(150_000)), ..Existing::default() });
+            one(Resource {
+                existing,
+                ..typed("migrated", 15_000, 100.0, (Shape::OfficeHours, 500.0, 4_000.0))
+            })
+        })
+    },
+    Example {
+        own_title: "Why do I get 429s?",
+        ..example("Why 429s at a quarter of my max?", View::Partitions, || {
+            let tenants = typed("tenants", 20_000, 200.0, (Shape::OfficeHours, 1_500.0, 6_000.0));
+            one(shaped(tenants, |it| it.hot = Some(HotPartition { share: 0.95, single_key: false })))
+        })
+    },
+    Example {
+        own_title: "What will it cost later?",
+        ..example("Will it stay in the free tier?", View::Storage, || {
+            let mut scenario = one(typed("side-project", 1_000, 10.0, (Shape::EveningPeak, 50.0, 600.0)));
+            (scenario.account.free_tier, scenario.resources[0].storage_growth_gb_per_month) = (true, 1.0);
+            scenario
+        })
+    },
 ];
 
 pub const WORKLOADS: &[Example] = &[
@@ -178,24 +191,11 @@ fn dynamic_scaling() -> Scenario {
 }
 
 impl Example {
-    pub fn button(&'static self, page: &Page) -> Html {
-        button(page, self.title, "", |page| {
-            page.dispatch.emit(Action::Open((self.scenario)().into(), Origin::Example));
-            page.choose(|it| {
-                it.view = self.view;
-                (self.ask)(it);
-            });
-            views::reveal(".results");
-        })
+    pub fn document(&self, habits: Options) -> Document {
+        let mut options = Options { view: self.view, ..habits };
+        (self.ask)(&mut options);
+        Document { options, ..Document::of((self.scenario)()) }
     }
-}
-
-/// The questions that people come with.
-pub fn questions(page: &Page) -> Html {
-    let mut entries: Vec<Html> = QUESTIONS.iter().map(|question| question.button(page)).collect();
-    entries.insert(1, crate::dialogs::opener(page, "Am I overpaying?", "", Dialog::Import));
-    entries.push(crate::dialogs::opener(page, "Can I put this in our docs?", "", Dialog::Share));
-    html! { <nav class="questions" aria-label="Common questions">{group(entries)}</nav> }
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! Results as files: charts, tables and the scenario itself.
 
-use ruscope::{Money, Scenario};
+use ruscope::{Money, Time};
 use ruscope_charts::{Canvas, Chart, Theme, standalone};
 
-use crate::headline::price_date;
+use crate::document::{Document, format};
 use crate::host;
 use crate::locale::known_throttling;
 use crate::page::Page;
@@ -15,10 +15,12 @@ const CHART_WIDTH: u32 = 880;
 /// At one size and on white, whatever the page's, since it is meant for a document.
 pub fn chart(page: &Page, chart: &Chart, canvas: Canvas, is_png: bool) {
     let canvas = Canvas { width: CHART_WIDTH, theme: Theme::Light, ..canvas };
-    let Some(svg) = standalone(chart, canvas, &format!("RU Scope. {}", price_date(page))) else { return };
-    let words: Vec<&str> =
-        chart.title.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
-    let name = words.join("-").to_ascii_lowercase();
+    let Some(svg) =
+        standalone(chart, canvas, &format!("RU Scope. {} For {}.", page.price_date(), subject(page)))
+    else {
+        return;
+    };
+    let name = file_name(&chart.title);
     if is_png {
         page.watch(page.host.download_png(&(name + ".png"), &svg));
     } else {
@@ -26,8 +28,27 @@ pub fn chart(page: &Page, chart: &Chart, canvas: Canvas, is_png: bool) {
     }
 }
 
-pub fn scenario(page: &Page, scenario: &Scenario) {
-    let json = host::json(&ruscope_bridge::write(scenario));
+/// The work's name, with its container's if there is only one. Among several, a chart's title has the name.
+fn subject(page: &Page) -> String {
+    let (title, first) = (page.document().title(), page.resource_name(0));
+    if page.report().resources.len() > 1 || title == first { title } else { format!("{first} in {title}") }
+}
+
+fn file_name(title: &str) -> String {
+    let words: Vec<&str> =
+        title.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let name = String::from_iter(words.join("-").to_ascii_lowercase().chars().take(80));
+    if name.is_empty() { "work".into() } else { name }
+}
+
+pub fn document(page: &Page, document: &Document) {
+    let name = file_name(&document.title()) + SCENARIO_ENDING;
+    page.host.download(&name, "application/json", &host::json(&format::write(document)));
+}
+
+/// What the API takes.
+pub fn scenario(page: &Page) {
+    let json = host::json(&ruscope_bridge::write(&page.document().scenario));
     page.host.download(&["scenario", SCENARIO_ENDING].concat(), "application/json", &json);
 }
 
@@ -46,12 +67,49 @@ pub fn hourly_bill(page: &Page) {
         ];
         let billed =
             report.resources.iter().map(|it| it.billed_rus.as_ref().map(|levels| levels[hour].into()));
-        [report.hour_starts[hour].to_rfc3339()]
+        [hour_name(page, report.hour_starts[hour])]
             .into_iter()
             .chain(account.into_iter().chain(billed).map(number))
             .collect()
     };
-    download(page, "hourly-bill.csv", &headings, &mut (0..report.hours).map(row));
+    let summary = |label: &str, units: Option<f64>, cost: String| {
+        let mut cells = vec![as_text(label), number(units), cost];
+        cells.resize(headings.len(), String::new());
+        cells
+    };
+    let (month, hourly) =
+        (&report.monthly, report.hourly.cost.iter().copied().reduce(|sum, cost| sum + cost));
+    let totals = [
+        summary(
+            &format!("Total of {} hours", report.hours),
+            Some(report.meter_units),
+            number(hourly.map(Money::to_f64)),
+        ),
+        summary(
+            "A month: throughput not reserved",
+            Some(report.monthly_meter_units),
+            cents(month.throughput),
+        ),
+        summary("A month: reservations", None, cents(Some(month.reservation))),
+        summary("A month: storage", None, cents(Some(month.storage))),
+        summary("A month: backup", None, cents(Some(month.backup))),
+        summary(
+            &format!("A month: {}", page.locale.qualified(report.certainty, "total")),
+            None,
+            cents(month.total),
+        ),
+    ];
+    download(page, "hourly-bill.csv", &headings, &mut (0..report.hours).map(row).chain(totals));
+}
+
+/// A typed workload has days, counted from a Monday, but no dates.
+fn hour_name(page: &Page, start: Time) -> String {
+    if page.has_dates() {
+        return start.to_rfc3339();
+    }
+    let hour = start.hour() - Time::TYPED_WEEK.hour();
+    let day = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"][hour.div_euclid(24).rem_euclid(7) as usize];
+    format!("Week {} {day} {:02}:00", hour.div_euclid(168) + 1, hour.rem_euclid(24))
 }
 
 pub fn comparison(page: &Page) {
@@ -77,21 +135,38 @@ pub fn comparison(page: &Page) {
             as_text(&page.locale.say(&row.name)),
             row.today.mode.name().into(),
             row.today.rus.0.to_string(),
-            number(row.monthly_throughput.map(Money::to_f64)),
+            cents(row.monthly_throughput),
             throttled(row.refused_share),
             row.advised.mode.name().into(),
             row.advised.rus.0.to_string(),
-            number(Some(row.monthly_saving.to_f64())),
+            cents(Some(row.monthly_saving)),
             throttled(row.advised_refused_share),
             as_text(&page.locale.say(&row.action)),
         ]
     };
-    download(page, "advice.csv", &headings.map(String::from), &mut comparison.rows.iter().map(row));
+    let summary = |label: &str, saving| {
+        let mut cells = vec![String::new(); headings.len()];
+        (cells[0], cells[7]) = (as_text(label), cents(Some(saving)));
+        cells
+    };
+    let dynamic = Some(comparison.dynamic_scaling_saving).filter(|saving| *saving != Money::ZERO);
+    let dynamic = dynamic.map(|saving| summary("Turning on dynamic scaling", saving));
+    let mut rows = comparison
+        .rows
+        .iter()
+        .map(row)
+        .chain(dynamic)
+        .chain([summary("Together", comparison.monthly_saving)]);
+    download(page, "advice.csv", &headings.map(String::from), &mut rows);
 }
 
 /// Empty if unknown.
 fn number(value: Option<f64>) -> String {
-    value.map_or(String::new(), crate::locale::plain)
+    value.map_or(String::new(), |value| crate::locale::plain((value * 1e6).round() / 1e6))
+}
+
+fn cents(sum: Option<Money>) -> String {
+    number(sum.map(|sum| (sum.to_f64() * 100.0).round() / 100.0))
 }
 
 /// Always in quotes, so that no separator of any locale can start a cell inside it.

@@ -3,20 +3,18 @@
 use ruscope::advice::{NextStep, NextStepKind};
 use ruscope::billing::{Note, Severity};
 use ruscope::reserve::Settings;
-use ruscope::scenario::Resource;
+
 use ruscope::{Certainty, Mode, Money};
 use yew::prelude::*;
 
-use crate::form::account::region_name;
+use crate::document::{Options, View};
 use crate::locale::capitalised;
 use crate::page::Page;
-use crate::state::{Dialog, Options};
-use crate::views::View;
-use crate::widgets::{button, group, held, notes, tag, text};
+use crate::state::{Action, Dialog};
+use crate::widgets::{button, group, held, notes, only_if, plain_button, tag, text};
 
 /// The rest are in the Bill view.
 const WARNINGS_SHOWN: usize = 2;
-const RESOURCES_NAMED: usize = 10;
 
 pub fn view(page: &Page) -> Html {
     let ((figure, rest), is_stale) = (parts(page), page.state.is_stale());
@@ -24,11 +22,9 @@ pub fn view(page: &Page) -> Html {
     let advice = (!page.state.is_dragging()).then(|| advice(page));
     let class = if is_stale { "headline stale" } else { "headline" };
     let headline = html! { <h2 {class} data-testid="headline" aria-live="polite" aria-atomic="true"><strong>{figure}</strong>{rest}</h2> };
-    let basis = if is_stale {
-        staleness(page)
-    } else {
-        tag("p", "breakdown", vec![range(page), breakdown(page).into()])
-    };
+    // The fault lies over the breakdown, so that the field being typed in stays where it is.
+    let breakdown = tag("p", "breakdown", vec![range(page), breakdown(page).into()]);
+    let basis = tag("div", "basis", vec![only_if(is_stale, || staleness(page)), breakdown]);
     group(vec![
         headline,
         tag("div", if is_stale { "summary stale" } else { "summary" }, vec![basis, held(advice)]),
@@ -38,41 +34,6 @@ pub fn view(page: &Page) -> Html {
 pub fn sentence(page: &Page) -> String {
     let (figure, rest) = parts(page);
     figure + &rest
-}
-
-pub fn price_date(page: &Page) -> String {
-    let prices = &page.scenario().prices;
-    let whose = match prices.regions.is_empty() {
-        true if prices.discount == 0.0 => "List prices",
-        false if prices.date.is_none() => "Your own prices, and any others",
-        _ => "Prices",
-    };
-    format!("{whose} as of {}, in {}, before tax.", page.report().prices_date, page.report().currency)
-}
-
-/// The inputs in words, for print, which leaves the sidebar out.
-pub fn assumptions(page: &Page) -> Html {
-    let (locale, scenario) = (&page.locale, page.scenario());
-    let regions: Vec<String> =
-        scenario.account.regions.iter().map(|it| region_name(&it.name).to_string()).collect();
-    let resource = |(at, resource): (usize, &Resource)| {
-        let (setting, gb) = (locale.setting(resource.setting()), locale.number(resource.storage_gb, 1));
-        format!("{} ({setting}, {gb} GB)", page.resource_name(at))
-    };
-    let named: Vec<String> =
-        scenario.resources.iter().take(RESOURCES_NAMED).enumerate().map(resource).collect();
-    let others = if scenario.resources.len() > named.len() { " and others" } else { "" };
-    let basis = if page.has_dates() { "measured" } else { "typed" };
-    let hours = locale.number(page.report().hours as f64, 0);
-    text(
-        "p",
-        "printed",
-        format!(
-            "For {}{others} in {}, from {hours} hours of {basis} load.",
-            named.join(", "),
-            regions.join(", ")
-        ),
-    )
 }
 
 fn parts(page: &Page) -> (String, String) {
@@ -134,27 +95,35 @@ fn breakdown(page: &Page) -> String {
     if report.monthly_meter_units > 0.0 {
         parts.push(format!("{} meter units", locale.number(report.monthly_meter_units, 0)));
     }
+    if let (Some(manual), [only]) = (report.monthly_on_manual, &report.resources[..]) {
+        let sum = locale.rough_money(manual);
+        parts.extend(
+            only.rus
+                .filter(|_| report.monthly_range.is_none())
+                .map(|rus| format!("manual at {} would be {sum}", locale.rus(rus))),
+        );
+    }
     if report.certainty == Certainty::Estimate {
         parts.push("an estimate, as the bill's notes explain".into());
     }
     parts.join(" · ")
 }
 
+/// Names the field at fault, whose own message may be out of sight.
 fn staleness(page: &Page) -> Html {
-    let cause = match &page.state.error {
-        Some(error) => {
-            // The message is also beside its field, unless that is another resource's.
-            let is_elsewhere = error.field.starts_with("resources")
-                && !error.field.starts_with(&format!("resources[{}]", page.options().resource));
-            if is_elsewhere {
-                format!("{}: {}.", error.field, page.locale.say(&error.message))
-            } else {
-                page.locale.sentence(&error.message)
-            }
-        }
-        None => "A field holds something that is not a value.".into(),
+    let (document, error) = (page.document(), page.state.error.as_ref());
+    let typed = document.unread().next().or_else(|| document.typed_in(&error?.field));
+    let key = typed.map(|typed| &typed.key).or(error.map(|error| &error.field));
+    let resource = key.and_then(|key| key.strip_prefix("resources[")?.split(']').next()?.parse().ok());
+    let whose =
+        resource.filter(|_| page.report().resources.len() > 1).map(|at| page.resource_name(at) + ": ");
+    let cause = match (typed, error) {
+        (Some(typed), _) => format!("“{}” is not valid, and is left out.", typed.label),
+        (None, error) => error.map_or(String::new(), |error| page.locale.sentence(&error.message)),
     };
-    html! { <p class="breakdown" role="status" title={cause.clone()}><b>{"Out of date. "}</b>{cause}</p> }
+    let cause = whose.unwrap_or_default() + &cause;
+    let discard = plain_button("Discard".into(), "link", page.act(|| Action::DiscardFaults));
+    html! { <div class="fault" role="status"><p title={cause.clone()}><b>{"Out of date. "}</b>{cause}</p>{discard}</div> }
 }
 
 fn next_step(page: &Page, step: NextStep) -> Html {
@@ -167,15 +136,16 @@ fn next_step(page: &Page, step: NextStep) -> Html {
         NextStepKind::Reserve => ("next-step", |it| {
             (it.view, it.years, it.reserve_for, it.buy) = (View::Reserve, 1, Settings::Advised, None);
         }),
-        NextStepKind::Export => ("next-step evidence", |it| it.dialog = Some(Dialog::Import)),
+        NextStepKind::Export => ("next-step evidence", |_| {}),
     };
     button(page, page.locale.say_roughly(&step.text), class, move |page| {
         page.choose(move |it| {
             show(it);
             step.resource.into_iter().for_each(|at| it.pick(at));
         });
-        if step.kind != NextStepKind::Export {
-            crate::views::reveal(".results");
+        match step.kind {
+            NextStepKind::Export => page.show(Some(Dialog::Import)),
+            _ => crate::widgets::reveal(".results"),
         }
     })
 }

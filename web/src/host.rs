@@ -1,4 +1,4 @@
-//! The browser's services, as `web/js` supplies them. An embed's host has only the first two.
+//! The browser's services, as `web/js` supplies them. An embed's host has only the first three.
 
 use js_sys::{Function, Promise, Reflect};
 use wasm_bindgen::prelude::*;
@@ -12,14 +12,14 @@ extern "C" {
     #[wasm_bindgen(method, getter, js_name = siteUrl)]
     pub fn site_url(this: &Host) -> String;
     #[wasm_bindgen(method, js_name = encodeLink)]
-    pub fn encode_link(this: &Host, scenario: &JsValue, view: &str, attributes: &JsValue) -> Promise;
+    pub fn encode_link(this: &Host, document: &JsValue) -> Promise;
+    #[wasm_bindgen(method)]
+    pub fn download(this: &Host, name: &str, media_type: &str, text: &JsValue);
 
     #[wasm_bindgen(method, getter, js_name = isOffline)]
     pub fn is_offline(this: &Host) -> bool;
     #[wasm_bindgen(method)]
     pub fn save(this: &Host, work: &JsValue) -> Promise;
-    #[wasm_bindgen(method)]
-    pub fn remember(this: &Host, view: &str, attributes: &JsValue);
     #[wasm_bindgen(method)]
     pub fn recent(this: &Host) -> Promise;
     #[wasm_bindgen(method)]
@@ -28,8 +28,8 @@ extern "C" {
     pub fn forget(this: &Host, id: &str) -> Promise;
     #[wasm_bindgen(method, js_name = readJson)]
     pub fn read_json(this: &Host, file: &JsValue) -> Promise;
-    #[wasm_bindgen(method)]
-    pub fn download(this: &Host, name: &str, media_type: &str, text: &JsValue);
+    #[wasm_bindgen(method, js_name = downloadOffline)]
+    pub fn download_offline(this: &Host) -> Promise;
     #[wasm_bindgen(method, js_name = downloadPng)]
     pub fn download_png(this: &Host, name: &str, svg: &str) -> Promise;
     #[wasm_bindgen(method)]
@@ -44,6 +44,10 @@ extern "C" {
     pub fn resume(this: &ImportJob, answers: &JsValue);
     #[wasm_bindgen(method)]
     pub fn cancel(this: &ImportJob);
+}
+
+pub fn today() -> ruscope::Time {
+    ruscope::Time((js_sys::Date::now() / 1_000.0) as i64)
 }
 
 /// Calls `done` with a promise's value, or with the message of its error.

@@ -1,25 +1,25 @@
-//! A link to the scenario on the page, which the browser compresses in the background.
-
-use std::rc::Rc;
+//! A link to the document on the page, which the browser compresses in the background.
 
 use gloo::timers::callback::Timeout;
-use ruscope::Scenario;
+
 use ruscope::share::Disclosure;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use crate::embed::attributes;
+use crate::document::format;
 use crate::host;
 use crate::page::Page;
 
-/// At most about 80 KB of link, which every current browser opens.
-const MOST_SAMPLES: usize = 20_000;
+/// A link holds every sample or is not made. One that is passed on must survive being copied.
+const SHARED: Limit = Limit { samples: 100_000, characters: 80_000 };
+/// An embed's link goes straight to the browser, of which Firefox takes the least.
+const FOLLOWED: Limit = Limit { samples: 500_000, characters: 1_000_000 };
 /// An embed waits for a pause in the typing.
 const PAUSE_MS: u32 = 100;
 
-/// What goes to someone else. The imported files' facts change no figure, and may be megabytes.
-pub fn shared(scenario: &Scenario, disclosure: Disclosure) -> Scenario {
-    Scenario { imports: None, ..scenario.disclosing(disclosure) }
+struct Limit {
+    samples: usize,
+    characters: usize,
 }
 
 pub enum Link {
@@ -28,9 +28,7 @@ pub enum Link {
     Ready {
         /// Without the `#`.
         fragment: String,
-        scenario: JsValue,
-        /// Whether the samples were cut down to one an hour.
-        is_reduced: bool,
+        document: JsValue,
     },
 }
 
@@ -72,24 +70,18 @@ impl Linked {
 
     fn encode(&mut self, context: &Context<Linked>) {
         let LinkedProps { page, disclosure, .. } = context.props();
-        let is_reduced = page.scenario().sample_count() > MOST_SAMPLES;
-        let whole = match is_reduced {
-            true if page.scenario().hourly_sample_count() > MOST_SAMPLES => None,
-            true => page.calculator().reduced_to_hours(),
-            false => Some(page.scenario().clone()),
-        };
-        let Some(whole) = whole.filter(|whole| whole.sample_count() <= MOST_SAMPLES) else {
+        let limit = if page.is_embed { FOLLOWED } else { SHARED };
+        if page.scenario().sample_count() > limit.samples {
             self.link = Link::TooLarge;
             return;
-        };
-        let scenario = ruscope_bridge::write(&shared(&whole, *disclosure));
-        let (link, request) = (context.link().clone(), self.request);
-        let encoding =
-            page.host.encode_link(&scenario, &page.options().view.name(), &attributes::to_js(page.options()));
+        }
+        let document = format::write(&page.document().shared(*disclosure));
+        let (link, request, encoding) =
+            (context.link().clone(), self.request, page.host.encode_link(&document));
         let done = move |outcome: Result<JsValue, String>| {
-            let fragment = outcome.ok().and_then(|fragment| fragment.as_string());
-            let ready =
-                fragment.map_or(Link::TooLarge, |fragment| Link::Ready { fragment, scenario, is_reduced });
+            let fragment =
+                outcome.ok().and_then(|it| it.as_string()).filter(|it| it.len() <= limit.characters);
+            let ready = fragment.map_or(Link::TooLarge, |fragment| Link::Ready { fragment, document });
             link.send_message(Message::Encoded(request, ready));
         };
         host::when_settled(encoding, Box::new(done));
@@ -115,10 +107,7 @@ impl Component for Linked {
 
     fn changed(&mut self, context: &Context<Linked>, old: &LinkedProps) -> bool {
         let new = context.props();
-        let is_same = Rc::ptr_eq(&new.page.state.priced, &old.page.state.priced)
-            && (new.disclosure, new.page.options().view) == (old.disclosure, old.page.options().view)
-            && attributes::of(new.page.options()) == attributes::of(old.page.options());
-        if !is_same {
+        if new.disclosure != old.disclosure || new.page.document() != old.page.document() {
             *self = Linked::waiting(context, self.request + 1);
         }
         true

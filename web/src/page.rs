@@ -6,13 +6,15 @@ use std::rc::Rc;
 use js_sys::Promise;
 use ruscope::advice::Change;
 use ruscope::billing::ResourceReport;
+use ruscope::scenario::Resource;
 use ruscope::{Calculator, Report, Scenario, Time};
 use ruscope_charts::{Span, Theme};
 use yew::Callback;
 
+use crate::document::{Applied, Document, Options};
 use crate::host::{self, Host};
 use crate::locale::Locale;
-use crate::state::{Action, Notice, Options, State};
+use crate::state::{Action, Dialog, Notice, State};
 
 /// Compared by identity, so that Yew never looks inside large data.
 pub struct Shared<T: ?Sized>(pub Rc<T>);
@@ -27,6 +29,7 @@ pub struct Context {
     pub theme: Theme,
     pub is_embed: bool,
     pub is_readonly: bool,
+    pub is_printing: bool,
 }
 
 impl Context {
@@ -38,13 +41,46 @@ impl Context {
         &self.state.priced.report
     }
 
-    /// The scenario that the results are for. Forms show the document instead, which may not be valid.
+    /// The scenario that the results are for. Forms show what was entered instead, which may not be valid.
     pub fn scenario(&self) -> &Scenario {
         self.calculator().scenario()
     }
 
-    pub fn document(&self) -> &Scenario {
-        &self.state.document.scenario
+    pub fn entered(&self) -> &Scenario {
+        self.document().entered()
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.state.document
+    }
+
+    pub fn is_imported(&self) -> bool {
+        self.scenario().imports.is_some() || self.scenario().resources.iter().any(Resource::is_measured)
+    }
+
+    /// Whether a view would look the same on both pages.
+    pub fn shows_the_same(&self, other: &Context) -> bool {
+        let (own, others) = (self.document(), other.document());
+        let manner = |it: &Context| {
+            (it.theme, it.is_readonly, it.is_printing, it.state.is_dragging(), it.state.work.key)
+        };
+        Rc::ptr_eq(&self.state.priced, &other.state.priced)
+            && manner(self) == manner(other)
+            && (&own.name, &own.options, &own.typed, &own.draft)
+                == (&others.name, &others.options, &others.typed, &others.draft)
+    }
+
+    pub fn price_date(&self) -> String {
+        let prices = &self.scenario().prices;
+        let whose =
+            if prices.regions.is_empty() && prices.discount == 0.0 { "List prices" } else { "Prices" };
+        format!("{whose} as of {}, in {}, before tax.", self.report().prices_date, self.report().currency)
+    }
+
+    /// The hours zoomed in on.
+    pub fn zoom(&self) -> Option<Span> {
+        let (from, until) = self.options().zoom?;
+        Some(self.period()?.window((from + until) / 2.0, Span::new(from, until)?.length().max(1.0)))
     }
 
     /// Whether the hours are real ones, and not a typed week.
@@ -53,7 +89,7 @@ impl Context {
     }
 
     pub fn options(&self) -> &Options {
-        &self.state.options
+        &self.document().options
     }
 
     /// The index of the chosen resource.
@@ -88,14 +124,18 @@ impl Context {
         Callback::from(move |_| dispatch.emit(action()))
     }
 
-    pub fn choose(&self, choose: impl FnOnce(&mut Options) + 'static) {
-        self.dispatch.emit(Action::Choose(Box::new(choose)));
+    pub fn choose(&self, choose: impl Fn(&mut Options) + 'static) {
+        self.dispatch.emit(Action::Choose(String::new(), Box::new(choose)));
+    }
+
+    pub fn show(&self, dialog: Option<Dialog>) {
+        self.dispatch.emit(Action::Show(dialog));
     }
 
     pub fn apply(&self, change: &Change) {
-        let (change, steps) = (change.clone(), self.calculator().steps(change).ok());
+        let (applied, change) = (Applied::to(self.scenario(), change), change.clone());
         self.dispatch.emit(Action::Edit(String::new(), Box::new(move |scenario| change.apply(scenario))));
-        self.choose(move |it| it.applied = steps.map(Rc::from));
+        self.dispatch.emit(Action::Amend(Box::new(move |it| it.applied = Some(applied.clone()))));
         if !self.is_embed {
             self.notify(Notice::news(
                 "Applied on this page only; nothing has changed in Azure. Undo takes it back.",

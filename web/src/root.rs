@@ -3,18 +3,18 @@
 use std::rc::Rc;
 
 use gloo::events::EventListener;
-use ruscope::Time;
+
 use ruscope_charts::Theme;
 use wasm_bindgen::JsValue;
 use web_sys::{Element, MediaQueryList};
 use yew::prelude::*;
 
 use crate::embed::{self, Framing};
-use crate::host::Host;
+use crate::host::{Host, today};
 use crate::locale::Locale;
 use crate::page::{self, Page, Shared};
 use crate::saving::Saver;
-use crate::state::{Action, Origin, Priced, State};
+use crate::state::{Action, Priced, State};
 use crate::{app, examples};
 
 #[derive(PartialEq, Properties)]
@@ -28,6 +28,7 @@ pub enum Message {
     Act(Action),
     Frame(Framing),
     Drop(JsValue),
+    Print(bool),
     Redraw,
 }
 
@@ -37,6 +38,7 @@ pub struct Root {
     /// Files dropped on the page, for the import dialog.
     dropped: Shared<Option<JsValue>>,
     darkness: Option<MediaQueryList>,
+    is_printing: bool,
     saver: Saver,
     announced: Option<Shared<Priced>>,
     _listeners: Vec<EventListener>,
@@ -44,10 +46,6 @@ pub struct Root {
 
 pub fn mount(element: Element, host: Host, on_report: Option<Callback<JsValue>>) -> AppHandle<Root> {
     yew::Renderer::with_root_and_props(element, RootProps { host, on_report }).render()
-}
-
-pub fn today() -> Time {
-    Time((js_sys::Date::now() / 1_000.0) as i64)
 }
 
 impl Component for Root {
@@ -61,10 +59,15 @@ impl Component for Root {
         let redraw = move |_: &Event| link.send_message(Message::Redraw);
         let mut listeners =
             Vec::from_iter(darkness.as_ref().map(|query| EventListener::new(query, "change", redraw)));
+        for (name, is_printing) in [("beforeprint", true), ("afterprint", false)] {
+            let link = context.link().clone();
+            let print = move |_: &Event| link.send_message(Message::Print(is_printing));
+            listeners.push(EventListener::new(&gloo::utils::window(), name, print));
+        }
         if context.props().on_report.is_none() {
             listeners.extend(app::listen(context.link().callback(|message| message)));
         }
-        let Ok(state) = State::new(examples::welcome(), Origin::Welcome, today()) else {
+        let Ok(state) = State::new(examples::welcome(), today()) else {
             unreachable!("a test opens every example")
         };
         Root {
@@ -72,26 +75,22 @@ impl Component for Root {
             framing: Framing::default(),
             dropped: Shared::new(None),
             darkness,
+            is_printing: false,
             saver: Saver::default(),
             announced: None,
             _listeners: listeners,
         }
     }
 
-    fn update(&mut self, context: &Context<Root>, message: Message) -> bool {
-        let is_choice =
-            matches!(message, Message::Act(Action::Choose(_) | Action::Open(..) | Action::Settle));
+    fn update(&mut self, _: &Context<Root>, message: Message) -> bool {
         match message {
             Message::Act(action) => Rc::make_mut(&mut self.state).apply(action),
             Message::Frame(framing) => self.framing = framing,
             Message::Drop(files) => self.dropped = Shared::new(Some(files)),
+            Message::Print(is_printing) => self.is_printing = is_printing,
             Message::Redraw => {}
         }
-        if is_choice && context.props().on_report.is_none() {
-            let options = &self.state.options;
-            context.props().host.remember(&options.view.name(), &embed::attributes::to_js(options));
-        }
-        if self.state.options.dialog.is_none() {
+        if self.state.dialog.is_none() {
             self.dropped = Shared::new(None);
         }
         true
@@ -108,18 +107,12 @@ impl Component for Root {
     }
 
     fn rendered(&mut self, context: &Context<Root>, _: bool) {
+        let Some(on_report) = &context.props().on_report else { return self.saver.save(&self.page(context)) };
         let priced = Some(Shared(self.state.priced.clone()));
-        if self.announced == priced {
-            return;
+        if self.announced != priced && self.framing.is_ready() {
+            on_report.emit(ruscope_bridge::write(&self.state.priced.report));
         }
         self.announced = priced;
-        match &context.props().on_report {
-            None => self.saver.save(&self.page(context)),
-            Some(on_report) if self.framing.is_ready() => {
-                on_report.emit(ruscope_bridge::write(&self.state.priced.report));
-            }
-            Some(_) => {}
-        }
     }
 }
 
@@ -134,6 +127,7 @@ impl Root {
             theme: self.framing.theme.unwrap_or(if is_dark { Theme::Dark } else { Theme::Light }),
             is_embed: context.props().on_report.is_some(),
             is_readonly: self.framing.is_readonly,
+            is_printing: self.is_printing,
         })
     }
 }

@@ -84,7 +84,7 @@ async fn a_bad_attribute_is_named_as_text_and_a_good_one_recovers() {
 
 #[wasm_bindgen_test]
 async fn a_read_only_embed_of_any_view_has_no_inputs() {
-    for view in crate::views::View::ALL {
+    for view in crate::document::View::ALL {
         let (_embed, root) = mount(&format!(r#"{{ "view": "{}", "readonly": "" }}"#, view.name())).await;
         assert!(text(&root, ".headline").contains("a month"));
         assert!(root.query_selector("input, select").unwrap().is_none(), "{view:?}");

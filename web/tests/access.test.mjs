@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, enter, expectText, openApp, panel, showView } from "./page.mjs";
+import { click, enter, expectText, openApp, openExample, panel, showView } from "./page.mjs";
 import { accessibilityProblems, expectHeadline } from "./support.mjs";
 
 const VIEWS = ["Bill", "Compare", "Reserve", "Storage", "Partitions", "Change"];
@@ -18,7 +18,7 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 360]]) {
   test(`axe finds nothing in any view or dialog, ${colorScheme} at ${width} px`, async (t) => {
     const page = await openApp(t, options);
     const check = async (where) => assert.deepEqual(await accessibilityProblems(page), [], where);
-    for (const dialog of ["Examples", "Share", "Export", "Import usage"]) {
+    for (const dialog of ["Examples", "Saved work", "Share", "Export", "Import usage"]) {
       await click(page, dialog);
       await unfoldAll(page.getByRole("dialog"));
       await check(dialog);
@@ -34,7 +34,8 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 360]]) {
       await unfoldAll(panel(page));
       await check(view);
     }
-    await click(page, "Why 429s at a quarter of my max?");
+    await openExample(page, "An office application");
+  await click(page, "Why 429s at a quarter of my max?");
     await click(page, "Table");
     await unfoldAll(page.locator(".inputs"));
     await enter(page, { "Max RU/s": 4500 });

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { card, click, enter, expectText, openApp, openExample, openScenario, panel, showView, unfold } from "./page.mjs";
+import { card, click, enter, expectText, openApp, openExample, openScenario, panel, reload, showView, unfold } from "./page.mjs";
 import { download } from "./shipping.mjs";
 import { expectHeadline } from "./support.mjs";
 
@@ -147,7 +147,7 @@ test("the view and the safety margins survive a reload and a link", async (t) =>
   const page = await openApp(t);
   await showView(page, "Compare");
   await enter(page, { "Headroom (%)": 100 });
-  await page.reload();
+  await reload(page);
   // Twice the peak of 30,000.
   await expectText(card(page, "Dynamic autoscale"), "With headroom 60,000 RU/s");
   await click(page, "Share");

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { startPrinting } from "./page.mjs";
 import { WELCOME, download, expectText, fragmentOf, press, scenario } from "./shipping.mjs";
 import { eventually, expectHeadline, openPage, openProfile, openTab, serveSite } from "./support.mjs";
 
@@ -22,6 +23,12 @@ test("the hourly bill is a CSV with plain numbers, whatever the locale", async (
     "Hour (UTC),Meter units,Throughput before reservations (USD),payroll billed RU/s",
     "2026-06-01T00:00:00Z,90,0.72,6000",
     "2026-06-01T01:00:00Z,15,0.12,1000",
+    "Total of 2 hours,105,0.84,",
+    "A month: throughput not reserved,38325,306.6,",
+    "A month: reservations,,0,",
+    "A month: storage,,0,",
+    "A month: backup,,0,",
+    "A month: total,,306.6,",
   ]);
 });
 
@@ -82,9 +89,9 @@ test("print has the answer, what it assumes, the charts and the bill, on white a
   await press(page, "Print this view");
   await eventually(async () => assert.equal(await page.evaluate("window.hasPrinted"), true));
 
-  await page.emulateMedia({ media: "print" });
+  await startPrinting(page);
   await expectHeadline(page, WELCOME);
-  await expectText(page.locator("body"), /For orders \(autoscale 30,000, 200 GB\) in East US 2.*Demand and what is billed.*Total.*\$1,138\.74.*List prices as of/s);
+  await expectText(page.locator("body"), /orders\s+autoscale 30,000\s+Office hours, 6,000 to 30,000 RU\/s\s+200 GB.*East US 2.*Demand and what is billed.*Total.*\$1,138\.74.*List prices as of/s);
   assert.equal(await page.locator("input:visible, select:visible, [role=tab]:visible, header button:visible").count(), 0);
   await eventually(async () => {
     const colour = await page.getByTestId("headline").evaluate((it) => getComputedStyle(it).color);

@@ -49,3 +49,28 @@ export function expectText(locator, ...wanted) {
     for (const one of wanted) assert.ok(one.test?.(text) ?? text.includes(one), `${one} is not in: ${text}`);
   });
 }
+
+/** Waits until the page would close without asking, which is once its work is stored. */
+export function expectSettled(page) {
+  const mayClose = async () => {
+    await new Promise((resolve) => setTimeout(resolve));
+    return dispatchEvent(new Event("beforeunload", { cancelable: true }));
+  };
+  return eventually(async () => assert.ok(await page.evaluate(mayClose)));
+}
+
+export async function reload(page) {
+  await expectSettled(page);
+  await page.reload();
+  await page.getByTestId("headline").waitFor();
+}
+
+/** Shows the page as it is while it is printed, and returns the way back. */
+export async function startPrinting(page) {
+  const enter = async (media, event) => {
+    await page.emulateMedia({ media });
+    await page.evaluate((name) => dispatchEvent(new Event(name)), event);
+  };
+  await enter("print", "beforeprint");
+  return () => enter("screen", "afterprint");
+}

@@ -25,7 +25,7 @@ test("a reload restores typed work, and imported data with the edits made to it"
   // $306.60 + 40 GB × $0.25.
   await reload(page, /\$317 a month/);
 
-  await press(page, "Examples");
+  await press(page, "Saved work");
   await page.getByRole("button", { name: /^orders: \$1,189/ }).click();
   await expectHeadline(page, WITH_GB[400]);
 });
@@ -48,7 +48,7 @@ test("the imported files' facts are stored once, survive a reload and Save, and 
   await reload(page, /\$317 a month/);
 
   await press(page, "Export");
-  const { imports } = JSON.parse((await shipping.download(page, "Save the scenario")).bytes);
+  const { imports } = JSON.parse((await shipping.download(page, "Save this work")).bytes).scenario;
   assert.deepEqual(imports.files.map(({ name }) => name), ["usage.csv", "throughput.json"]);
   await press(page, "Close");
   await press(page, "Share");
@@ -118,8 +118,8 @@ test("when storage is blocked the page says so, and still imports and saves a fi
   await expectAlert(page, /storage is blocked, so your work is not being saved/);
   await importExports(page);
   await press(page, "Export");
-  const { bytes } = await shipping.download(page, "Save the scenario");
-  assert.deepEqual(JSON.parse(bytes).resources[0].workload.series[0].rus, [6000, 200]);
+  const { bytes } = await shipping.download(page, "Save this work");
+  assert.deepEqual(JSON.parse(bytes).scenario.resources[0].workload.series[0].rus, [6000, 200]);
 });
 
 for (const hasLocks of [true, false]) {

@@ -18,11 +18,11 @@ const fixture = (name) => readFileSync(repo("web/tests/fixtures/version-1", name
  */
 const VERSION_1 = /\$327 a month for 2 resources/;
 
-test("a saved file has its version, follows the site's schema and opens elsewhere with its imported data", async (t) => {
+test("a scenario saved for the API has its version, follows the site's schema and opens elsewhere with its imported data", async (t) => {
   const page = await openPage(t, site.url);
   await shipping.importExports(page);
   await press(page, "Export");
-  const { name, bytes } = await download(page, "Save the scenario");
+  const { name, bytes } = await download(page, "Scenario for the API");
   const saved = JSON.parse(bytes);
   assert.deepEqual([name, saved.version, saved.resources[0].name], ["scenario.ruscope.json", 1, "payroll"]);
 
@@ -40,7 +40,7 @@ test("a newer version is refused by name, as is a file that is no scenario, and 
   const page = await openPage(t, site.url);
   await shipping.setStorage(page, 400);
   const cases = [
-    [{ inventedLater: true, ...scenario({ mode: "invented" }), version: 2 }, /nothing has changed.*version 2/],
+    [{ inventedLater: true, ...scenario({ mode: "invented" }), version: 3 }, /nothing has changed.*version 3/],
     ["Time,RU/s", /chosen\.ruscope\.json could not be opened.*not JSON/],
     [scenario({ storageGB: 1 }), /nothing has changed.*storageGB/],
   ];
@@ -79,4 +79,9 @@ test("version 1 stored state opens", async (t) => {
   }, JSON.parse(fixture("indexeddb.json")));
   await page.goto(site.url);
   await expectHeadline(page, VERSION_1);
+});
+
+test("a version 1 link's choices are taken over", async (t) => {
+  const page = await openPage(t, `${site.url}#${shipping.fragmentOf({ scenario: scenario(), view: "compare", attributes: { headroom: "0.45" } })}`);
+  assert.equal(await shipping.field(page, "Headroom (%)").inputValue(), "45");
 });

@@ -44,7 +44,7 @@ test("the link, the embed, the frame and the README snippet each show the scenar
     await expectHeadline(shown, TWO_HOURS);
     await shown.getByText(/^Best size/).waitFor();
   }
-  assert.equal(JSON.parse(await embedded.locator("ru-scope").getAttribute("scenario")).resources[0].name, name);
+  assert.equal(JSON.parse(await embedded.locator("ru-scope").getAttribute("scenario")).scenario.resources[0].name, name);
 });
 
 test("imported names and negotiated prices are in no snippet until they are ticked in", async (t) => {
@@ -58,7 +58,7 @@ test("imported names and negotiated prices are in no snippet until they are tick
   const expectRevealed = (expected) =>
     eventually(async () => {
       const links = await Promise.all(["Link", "Frame", "Markdown"].map((name) => snippet(page, name)));
-      const texts = links.map((text) => JSON.stringify(contentOf(/#v1\.[\w-]+/.exec(text)[0])));
+      const texts = links.map((text) => JSON.stringify(contentOf(/#v2\.[\w-]+/.exec(text)[0])));
       for (const text of [...texts, await snippet(page, "Embed")]) {
         assert.deepEqual([...NAMES, ...PRICES].filter((secret) => text.includes(secret)), expected);
       }
@@ -88,26 +88,25 @@ test("opening a link, or editing what it holds, leaves saved work as it was", as
   await page.reload();
   // $306.60 + 40 GB × $0.25.
   await expectHeadline(page, /\$317 a month/);
-  await press(page, "Examples");
+  await press(page, "Saved work");
   await page.getByRole("button", { name: /^orders: \$1,189/ }).click();
   await expectHeadline(page, WITH_GB[400]);
 });
 
-test("a long trace is reduced to hourly peaks, which the dialog says, and the bill is the same", async (t) => {
+test("a link holds every sample, and opens with a full stop or a bracket after it", async (t) => {
   // Eight hours of seconds at 200 RU/s, with a minute of 6,000 in every other hour.
   const seconds = Array.from({ length: 8 * 3600 }, (_, at) => (at % 7200 < 60 ? 6000 : 200));
   const page = await share(t, scenario({ workload: trace(seconds, 1) }), TWO_HOURS);
-  await expectText(page.getByRole("dialog"), /reduced to one peak an hour.*The bill is the same/);
   const link = await snippet(page, "Link");
-  assert.deepEqual(contentOf(link).scenario.resources[0].workload.series[0].rus, [6000, 200, 6000, 200, 6000, 200, 6000, 200]);
-  await expectHeadline(await openPage(t, link), TWO_HOURS);
+  assert.equal(contentOf(link).scenario.resources[0].workload.stepSeconds, 1);
+  for (const ending of [".", ")"]) await expectHeadline(await openPage(t, link + ending), TWO_HOURS);
 });
 
-test("a trace that is too large even by the hour is offered as a file", async (t) => {
-  const hours = Array.from({ length: 22_000 }, (_, at) => (at % 2 ? 200 : 6000));
-  const page = await share(t, scenario({ workload: trace(hours) }), TWO_HOURS);
+test("a trace that is too large for a link is offered as a file", async (t) => {
+  const seconds = Array.from({ length: 30 * 3600 }, (_, at) => (at % 7200 < 60 ? 6000 : 200));
+  const page = await share(t, scenario({ workload: trace(seconds, 1) }), TWO_HOURS);
   await expectText(page.getByRole("dialog"), /too much data for a link/);
-  const { bytes } = await shipping.download(page, "Save the scenario");
+  const { bytes } = await shipping.download(page, "Save as a file");
   await share(t, bytes.toString(), TWO_HOURS);
 });
 
@@ -116,7 +115,7 @@ test("a link that cannot be opened says why, and the page keeps what it had", as
   const altered = link.slice(0, -20) + (link.at(-20) === "A" ? "B" : "A") + link.slice(-19);
   const cases = [
     [link.slice(0, -20), /link is damaged/],
-    [link.replace("#v1.", "#v2."), /version 2 link/],
+    [link.replace("#v1.", "#v3."), /version 3 link/],
     [altered, /link is damaged/],
     [linkTo(scenario({ rus: 4500 })), /could not be opened.*resources\[0\]\.rus/],
     [`${site.url}#v1.`, /link is damaged/],

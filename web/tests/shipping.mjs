@@ -31,9 +31,9 @@ export const scenario = (resource = {}, rest = {}) => ({
   ...rest,
 });
 
-/** The link format, written and read with Node's zlib. */
+/** A version 1 link, and the content of one of today's, with Node's zlib. */
 export const fragmentOf = (content) => `v1.${deflateSync(JSON.stringify(content)).toString("base64url")}`;
-export const contentOf = (link) => JSON.parse(inflateSync(Buffer.from(link.split("#v1.")[1], "base64url")));
+export const contentOf = (link) => JSON.parse(inflateSync(Buffer.from(link.split("#v2.")[1], "base64url")));
 
 const file = (name, text) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(text) });
 

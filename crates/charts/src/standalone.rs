@@ -83,5 +83,6 @@ pub fn standalone(chart: &Chart, canvas: Canvas, caption: &str) -> Option<String
         text(&area, &fits(caption), (MARGIN.into(), (size.1 - MARGIN).into()), HPos::Left, theme.text());
         paint(&area.clone().shrink((MARGIN, top + LINE), (width, chart.height)), chart, canvas)?;
     }
-    Some(svg)
+    // XML allows neither, even as a reference.
+    Some(svg.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
 }

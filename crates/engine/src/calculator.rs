@@ -8,13 +8,13 @@ use crate::advice::{
 };
 use crate::billing::{self, Curve, PastBill, Rate, Report, Totals};
 use crate::choosing::Decision;
+use crate::commands;
 use crate::forecast::{self, Forecast, ForecastOptions};
 use crate::limits::{self, Limits};
 use crate::prelude::*;
 use crate::pricing::{self, PricedAccount};
 use crate::reserve::{self, ReservationCurves, ReservationOptions, Sizing};
 use crate::scenario::{Meter, Resource};
-use crate::{commands, share};
 
 pub struct Calculator {
     account: PricedAccount,
@@ -159,11 +159,6 @@ impl Calculator {
     /// The commands that make a change in Azure and verify it.
     pub fn steps(&self, change: &Change) -> Result<Vec<Step>, Error> {
         commands::carry_out(&self.account, change)
-    }
-
-    /// The scenario with its samples cut down to one an hour, or `None` if that would change the bill.
-    pub fn reduced_to_hours(&self) -> Option<Scenario> {
-        share::reduced_to_hours(&self.account)
     }
 
     fn of(account: PricedAccount) -> Calculator {

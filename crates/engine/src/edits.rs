@@ -3,7 +3,10 @@
 use ruscope_rules::{reservation, setting};
 
 use crate::prelude::*;
-use crate::scenario::{Api, Column, MAX_RUS, Pattern, Resource, Shape, Workload};
+use crate::price_list::{self, canonical};
+use crate::scenario::{
+    Account, Api, Column, MAX_RUS, Pattern, Prices, RegionRates, Resource, Shape, Workload,
+};
 use crate::workload::{estimate, hourly_values};
 
 impl Resource {
@@ -54,7 +57,47 @@ impl Pattern {
     }
 }
 
+impl Prices {
+    pub fn code(&self) -> &str {
+        self.currency.as_deref().unwrap_or("USD")
+    }
+
+    /// The exchange rate and own rates belong to one currency. Those for the new one come from `earlier`, if there.
+    pub fn switch_currency(&mut self, currency: Option<String>, earlier: &[Prices]) {
+        let is_same = self.code() == currency.as_deref().unwrap_or("USD");
+        self.currency = currency;
+        if is_same {
+            return;
+        }
+        self.drop_rates();
+        (self.per_usd, self.date) = (None, None);
+        if let Some(kept) = earlier.iter().find(|kept| kept.code() == self.code()) {
+            *self = Prices { currency: self.currency.take(), discount: self.discount, ..kept.clone() };
+        }
+    }
+
+    /// A region outside the built-in list keeps its entry, by which alone it is known.
+    pub(crate) fn drop_rates(&mut self) {
+        self.regions.retain(|rates| price_list::find(&rates.name).is_none());
+        for rates in &mut self.regions {
+            *rates = RegionRates { name: rates.name.clone(), ..RegionRates::default() };
+        }
+    }
+}
+
+impl Account {
+    pub fn is_in(&self, region: &str) -> bool {
+        self.regions.iter().any(|own| canonical(&own.name) == canonical(region))
+    }
+}
+
 impl Scenario {
+    /// The first name of the form `container-2` that no resource has.
+    pub fn unused_name(&self) -> String {
+        let mut names = (self.resources.len() + 1..).map(|number| alloc::format!("container-{number}"));
+        names.find(|name| self.resources.iter().all(|it| it.name != *name)).unwrap_or_default()
+    }
+
     /// Puts one resource in another mode at about the same RU/s. Serverless comes and goes for all at once.
     pub fn switch_mode(&mut self, resource: usize, mode: Mode) {
         for (at, one) in self.resources.iter_mut().enumerate() {

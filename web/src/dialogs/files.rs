@@ -1,37 +1,34 @@
 //! Saving, opening and printing.
 
-use ruscope::share::Disclosure;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use super::file_button;
-use crate::app::open_when_read;
-use crate::export;
 use crate::page::Page;
 use crate::state::Origin;
 use crate::widgets::{button, group, hint, section, tag};
+use crate::{export, opening};
 
 pub fn view(page: &Page) -> Html {
     let opening = page.clone();
     let open = Callback::from(move |files: Vec<JsValue>| open(&opening, &files[0]));
-    let scenario = vec![
-        button(page, "Save the scenario", "primary", |page| {
-            export::scenario(page, &page.scenario().disclosing(Disclosure::ALL))
-        }),
+    let work = vec![
+        button(page, "Save this work", "primary", |page| export::document(page, page.document())),
         file_button("Open a scenario file", false, open),
     ];
     let results = vec![
         button(page, "Hourly bill as CSV", "", export::hourly_bill),
         button(page, "Print this view", "", print),
+        button(page, "Scenario for the API", "", export::scenario),
     ];
     group(vec![
         section(
-            "Scenario",
+            "Your work",
             vec![
                 hint(
-                    "The scenario as JSON, with its names and prices, and all that was read from imported files.",
+                    "Everything on the page, with its names and prices, and all that was read from imported files.",
                 ),
-                tag("div", "buttons", scenario),
+                tag("div", "buttons", work),
             ],
         ),
         section(
@@ -42,10 +39,10 @@ pub fn view(page: &Page) -> Html {
 }
 
 pub fn open(page: &Page, file: &JsValue) {
-    open_when_read(page, page.host.read_json(file), Origin::File);
+    opening::when_read(page, page.host.read_json(file), Origin::File);
 }
 
 fn print(page: &Page) {
-    page.choose(|it| it.dialog = None);
+    page.show(None);
     gloo::timers::callback::Timeout::new(50, || _ = gloo::utils::window().print()).forget();
 }

@@ -4,8 +4,10 @@ mod examples;
 mod files;
 mod import;
 mod queries;
+mod saved;
 mod share;
 
+pub use examples::open as open_example;
 use wasm_bindgen::JsValue;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -15,13 +17,14 @@ use crate::state::Dialog;
 use crate::widgets::{Modal, button};
 
 pub fn opener(page: &Page, label: &'static str, class: &'static str, dialog: Dialog) -> Html {
-    button(page, label, class, move |page| page.choose(move |it| it.dialog = Some(dialog)))
+    button(page, label, class, move |page| page.show(Some(dialog)))
 }
 
 pub fn view(page: &Page, dropped: &Shared<Option<JsValue>>) -> Html {
-    let (title, children) = match page.options().dialog {
+    let (title, children) = match page.state.dialog {
         None => return Html::default(),
         Some(Dialog::Examples) => ("Examples", examples::view(page)),
+        Some(Dialog::Saved) => ("Saved work", html! { <saved::Saved page={page.clone()} /> }),
         Some(Dialog::Import) => {
             ("Import usage", html! { <import::Import page={page.clone()} dropped={dropped.clone()} /> })
         }

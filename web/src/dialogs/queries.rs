@@ -6,8 +6,8 @@ use ruscope::scenario::{Account, Api};
 use yew::prelude::*;
 
 use crate::form::account;
+use crate::host::today;
 use crate::page::Page;
-use crate::root::today;
 use crate::widgets::{code, fold, group, hint, shell_choice, tag, text};
 
 const DAYS: i64 = 30;

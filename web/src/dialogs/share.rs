@@ -1,25 +1,35 @@
 //! A link to the scenario, and the snippets that embed it.
 
+use ruscope::share::Disclosure;
 use yew::prelude::*;
 
-use crate::embed::attributes;
-use crate::export;
-use crate::form::Form;
-use crate::host;
-use crate::link::{Link, Linked, shared};
+use crate::link::{Link, Linked};
 use crate::page::Page;
-use crate::widgets::{button, code, group, hint, only_if, section, tag, text};
+use crate::state::Action;
+use crate::widgets::{button, check, code, group, hint, only_if, section, tag, text};
+use crate::{export, host};
 
 /// Stands for the site's address in what the offline file writes, which must not reveal a local path.
 const UNKNOWN_SITE: &str = "ruscope/";
 
 pub fn view(page: &Page) -> Html {
-    let (form, disclosure) = (Form::of_options(page, None), page.options().disclosure);
-    let names = ("Include names", "Of the account, its databases and its containers.");
+    let (disclosure, own) = (page.state.disclosure, &page.scenario().prices);
+    let tick = |words, is_on: bool, toggled: Disclosure| {
+        check(words, is_on, page.act(move || Action::Disclose(toggled)))
+    };
+    let hides_prices = !disclosure.prices && (own.discount > 0.0 || !own.regions.is_empty());
+    let names = ("Include names", "Of this work, the account, its databases and its containers.");
     let prices = ("Include negotiated prices", "Without them, the link shows list prices.");
     group(vec![
-        form.check(names, disclosure.names, |it, is_on| it.disclosure.names = is_on),
-        form.check(prices, disclosure.prices, |it, is_on| it.disclosure.prices = is_on),
+        tick(names, disclosure.names, Disclosure { names: !disclosure.names, ..disclosure }),
+        tick(prices, disclosure.prices, Disclosure { prices: !disclosure.prices, ..disclosure }),
+        only_if(hides_prices, || {
+            text(
+                "p",
+                "flag",
+                "At list prices, your reader will see other figures than you, and perhaps other advice.",
+            )
+        }),
         only_if(page.scenario().imports.is_some(), || {
             hint(
                 "The load and settings that came from your files are shared. The files, and their names, are not.",
@@ -31,15 +41,15 @@ pub fn view(page: &Page) -> Html {
 
 fn snippets(page: &Page, link: &Link) -> Html {
     let save = || {
-        button(page, "Save the scenario", "", |page| {
-            export::scenario(page, &shared(page.scenario(), page.options().disclosure))
+        button(page, "Save as a file", "", |page| {
+            export::document(page, &page.document().shared(page.state.disclosure))
         })
     };
-    let (fragment, scenario, is_reduced) = match link {
+    let (fragment, document) = match link {
         Link::Pending => return hint("Making the link…"),
-        Link::Ready { fragment, scenario, is_reduced } => (fragment, scenario, *is_reduced),
+        Link::Ready { fragment, document } => (fragment, document),
         Link::TooLarge => {
-            let why = "This scenario has too much data for a link that gives the same bill. Send a file instead. It has names and prices only as ticked above.";
+            let why = "This scenario has too much data for a link. Send a file instead. It has names and prices only as ticked above.";
             return group(vec![text("p", "flag", why), save()]);
         }
     };
@@ -47,23 +57,21 @@ fn snippets(page: &Page, link: &Link) -> Html {
         true => ("ruscope.html".into(), UNKNOWN_SITE.into()),
         false => (page.host.site_url(), escaped(&page.host.site_url(), '"')),
     };
-    let json = escaped(&host::json(scenario).as_string().unwrap_or_default(), '\'');
-    let chosen = [("view", page.options().view.name())].into_iter().chain(attributes::of(page.options()));
-    let chosen: Vec<String> = chosen.map(|(name, value)| format!("{name}=\"{value}\"")).collect();
-    let chosen = chosen.join(" ");
+    let json = escaped(&host::json(document).as_string().unwrap_or_default(), '\'');
+    let view = page.options().view.name();
     let element = format!(
-        "<script type=\"module\" src=\"{site}embed.js\"></script>\n<ru-scope {chosen} scenario='{json}'></ru-scope>"
+        "<script type=\"module\" src=\"{site}embed.js\"></script>\n<ru-scope view=\"{view}\"  scenario='{json}'></ru-scope>"
     );
     let frame = format!(
         "<iframe title=\"RU Scope\" width=\"100%\" height=\"760\" src=\"{site}embed.html#{fragment}\"></iframe>"
     );
     let readme = format!("[![Cosmos DB throughput](chart.svg)]({app}#{fragment})");
-    let reduced = "The samples were reduced to one peak an hour to fit. The bill is the same, but throttling may be overstated. The scenario file has every sample.";
+    let offline = "This is the offline file, so the addresses below are relative. Your reader needs a copy of ruscope.html, and adds the part from # to its address. The embeds need a copy of the site in a folder named ruscope.";
     tag(
         "div",
         "stack snippets",
         vec![
-            only_if(is_reduced, || text("p", "flag", reduced)),
+            only_if(page.host.is_offline(), || text("p", "flag", offline)),
             section(
                 "Link",
                 vec![

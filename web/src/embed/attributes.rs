@@ -1,7 +1,7 @@
-//! An embed's attributes, read into a scenario and options.
+//! An embed's attributes, read into a document.
 
 use js_sys::{JSON, Object};
-use ruscope::advice::AdviceOptions;
+
 use ruscope::reserve::Settings;
 use ruscope::scenario::{Account, Column, HotPartition, Pattern, Resource, Shape};
 use ruscope::{Mode, Rus, Scenario, Setting};
@@ -9,10 +9,9 @@ use ruscope_charts::Theme;
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::Framing;
+use crate::document::{Document, Options, View, format};
 use crate::form::resource::whole;
-use crate::locale::{Notation, plain, read_list, read_number};
-use crate::state::Options;
-use crate::views::View;
+use crate::locale::{Notation, read_list, read_number};
 use crate::{examples, host};
 
 struct Target<'a> {
@@ -103,11 +102,7 @@ const ATTRIBUTES: &[(&str, Reader)] = &[
 ];
 
 /// `attributes` is an object of strings. They apply to the first resource of the scenario, if one is given.
-pub fn read(
-    attributes: &JsValue,
-    property: &JsValue,
-    framing: &mut Framing,
-) -> Result<(Scenario, Options), String> {
+pub fn read(attributes: &JsValue, property: &JsValue, framing: &mut Framing) -> Result<Document, String> {
     let given = |name: &str| host::get(attributes, name).as_string();
     let names: Vec<&str> =
         ["scenario"].into_iter().chain(ATTRIBUTES.iter().map(|attribute| attribute.0)).collect();
@@ -117,56 +112,55 @@ pub fn read(
     {
         return Err(format!("there is no attribute “{unknown}”. The attributes are {}.", names.join(", ")));
     }
-    let scenario = match given("scenario") {
-        _ if !property.is_undefined() => scenario(property)?,
+    let mut document = match given("scenario") {
+        _ if !property.is_undefined() => document(property)?,
         Some(json) => {
             let not_json =
                 |error| format!("the scenario attribute is not JSON: {}.", host::text(&error, "message"));
-            scenario(&JSON::parse(&json).map_err(not_json)?)?
+            document(&JSON::parse(&json).map_err(not_json)?)?
         }
-        None => examples::smallest(),
+        None => Document::of(examples::smallest()),
     };
-    let mut target = Target { scenario, options: Options::default(), framing };
+    // An embed may not have the field that would put a fault right.
+    document.discard_faults();
+    let (scenario, options) = apply(attributes, &document, framing)?;
+    options.advice.check().map_err(|error| format!("{error}."))?;
+    Ok(Document { scenario: scenario.into(), options, ..document })
+}
+
+/// A document's options with the choices among `attributes` made, if there are any and all are sound.
+pub fn choices(attributes: &JsValue, document: &Document) -> Options {
+    let is_usable = attributes.is_object() && !document.scenario.resources.is_empty();
+    let applied = is_usable.then(|| apply(attributes, document, &mut Framing::default()).ok()).flatten();
+    applied.map_or_else(|| document.options.clone(), |applied| applied.1)
+}
+
+fn apply(
+    attributes: &JsValue,
+    document: &Document,
+    framing: &mut Framing,
+) -> Result<(Scenario, Options), String> {
+    let mut target =
+        Target { scenario: Scenario::clone(&document.scenario), options: document.options.clone(), framing };
     for (name, apply) in ATTRIBUTES {
-        if let Some(text) = given(name) {
+        if let Some(text) = host::get(attributes, name).as_string() {
             let found = String::from_iter(text.chars().take(40));
             apply(&mut target, text.trim())
                 .map_err(|expected| format!("{name} is “{found}”; expected {expected}."))?;
         }
     }
-    target.options.advice.check().map_err(|error| format!("{error}."))?;
+
     Ok((target.scenario, target.options))
 }
 
-/// The attributes that would make these choices again.
-pub fn of(options: &Options) -> Vec<(&'static str, String)> {
-    let count = |rus: Rus| rus.0.to_string();
-    let (advice, usual) = (options.advice, AdviceOptions::default());
-    let changed = |share: f64, usual: f64| (share != usual).then(|| plain(share));
-    // They open on the first resource, and a change planned for another is not meant for it.
-    let is_first = options.resource == 0;
-    let all = [
-        ("headroom", changed(advice.headroom, usual.headroom)),
-        ("refusal-budget", changed(advice.refusal_budget, usual.refusal_budget)),
-        ("failover", (!advice.failover).then(|| "false".into())),
-        ("years", (options.years != 1).then(|| options.years.to_string())),
-        ("size-on", (options.reserve_for == Settings::Today).then(|| "today".into())),
-        ("buy-rus", options.buy.map(count)),
-        ("target-rus", options.target_rus.filter(|_| is_first).map(count)),
-        ("target-mode", options.target_mode.filter(|_| is_first).map(|mode| mode.name().into())),
-    ];
-    all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
-}
-
-/// The same, as an object of strings.
-pub fn to_js(options: &Options) -> JsValue {
-    host::object(&of(options).into_iter().map(|(name, value)| (name, value.into())).collect::<Vec<_>>())
-}
-
-fn scenario(value: &JsValue) -> Result<Scenario, String> {
-    let scenario: Scenario =
-        ruscope_bridge::read(value).map_err(|error| format!("in the scenario, {error}."))?;
-    if scenario.resources.is_empty() { Err("the scenario has no resources.".into()) } else { Ok(scenario) }
+fn document(value: &JsValue) -> Result<Document, String> {
+    let document =
+        format::read(value, Options::default()).map_err(|error| format!("in the scenario, {error}."))?;
+    if document.scenario.resources.is_empty() {
+        Err("the scenario has no resources.".into())
+    } else {
+        Ok(document)
+    }
 }
 
 impl Target<'_> {

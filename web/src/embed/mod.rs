@@ -9,15 +9,16 @@ use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
 
+use crate::document::View;
 use crate::form::{account, resource, workload};
-use crate::headline;
 use crate::host::Host;
 use crate::link::{Link, Linked};
 use crate::page::Page;
 use crate::root::{self, Message, Root};
 use crate::state::{Action, Origin};
-use crate::views::{self, View};
-use crate::widgets::{group, only_if, tag, text};
+use crate::views;
+use crate::widgets::{button, group, only_if, tag, text};
+use crate::{export, headline};
 
 /// How the host page has asked for the embed to be shown.
 #[derive(Clone, Default)]
@@ -50,10 +51,8 @@ impl Embed {
     pub fn update(&self, attributes: &JsValue, scenario: &JsValue) {
         let mut framing = Framing::default();
         let mut messages = Vec::new();
-        let outcome = attributes::read(attributes, scenario, &mut framing).map(|(scenario, options)| {
-            messages.push(Message::Act(Action::Open(scenario.into(), Origin::Link)));
-            messages.push(Message::Act(Action::Choose(Box::new(|it| *it = options))));
-        });
+        let outcome = attributes::read(attributes, scenario, &mut framing)
+            .map(|document| messages.push(Message::Act(Action::Open(document.into(), Origin::Link))));
         messages.push(Message::Frame(Framing { outcome: Some(outcome), ..framing }));
         self.0.send_message_batch(messages);
     }
@@ -82,7 +81,7 @@ pub fn view(page: &Page, framing: &Framing) -> Html {
         headline::view(page),
         only_if(!page.is_readonly, || tag("div", "controls", inputs(page))),
         views::content(page),
-        tag("div", "spread foot", vec![text("span", "hint", headline::price_date(page)), link]),
+        tag("div", "spread foot", vec![text("span", "hint", page.price_date()), link]),
     ])
 }
 
@@ -114,7 +113,15 @@ fn inputs(page: &Page) -> Vec<Html> {
 fn to_app(page: &Page, link: &Link) -> Html {
     let href = match link {
         Link::Ready { fragment, .. } => format!("{}#{fragment}", page.host.site_url()),
-        Link::Pending | Link::TooLarge => page.host.site_url(),
+        Link::Pending => return text("span", "hint", "Open in RU Scope"),
+        Link::TooLarge => {
+            return group(vec![
+                button(page, "Too large for a link: save as a file", "small", |page| {
+                    export::document(page, page.document())
+                }),
+                html! { <a href={page.host.site_url()} target="_blank" rel="noreferrer">{"Drop the file on RU Scope"}</a> },
+            ]);
+        }
     };
     html! { <a {href} target="_blank" rel="noreferrer">{"Open in RU Scope"}</a> }
 }

@@ -21,7 +21,7 @@ const APIS: Choices<Api> = &[
     (Api::Gremlin, "Gremlin"),
     (Api::Table, "Table"),
 ];
-const BACKUPS: Choices<BackupPolicy> = &[
+pub const BACKUPS: Choices<BackupPolicy> = &[
     (BackupPolicy::Periodic, "Periodic"),
     (BackupPolicy::Continuous7Days, "Continuous, 7 days"),
     (BackupPolicy::Continuous30Days, "Continuous, 30 days"),
@@ -31,15 +31,23 @@ const BACKUPS: Choices<BackupPolicy> = &[
 const COMMON_REGIONS: [&str; 4] = ["westus2", "eastus2", "northeurope", "westeurope"];
 
 fn account(page: &Page) -> (Form<Account>, &Account) {
-    (Form::of_scenario(page).within("account", |it| Some(&mut it.account)), &page.document().account)
+    (Form::of_scenario(page).within("account", |it| Some(&mut it.account)), &page.entered().account)
 }
 
 pub fn region_name(name: &str) -> AttrValue {
     price_list::find(name).map_or_else(|| name.to_owned().into(), |listing| listing.display_name.into())
 }
 
+pub fn region_picker(page: &Page, label: &'static str, shown: usize) -> Html {
+    let regions = &page.scenario().account.regions;
+    only_if(regions.len() > 1, || {
+        let names = regions.iter().map(|region| region_name(&region.name)).collect();
+        Form::of_options(page, None).list(label, names, Some(shown), Rc::new(|it, at| it.region = Some(at)))
+    })
+}
+
 pub fn regions(page: &Page) -> Html {
-    let (form, regions) = (Form::of_scenario(page), &page.document().account.regions);
+    let (form, regions) = (Form::of_scenario(page), &page.entered().account.regions);
     let taken: Vec<String> = regions.iter().map(|region| price_list::canonical(&region.name)).collect();
     let is_free = |name: &str| !taken.iter().any(|taken| taken == name);
     let row = |(at, region): (usize, &Region)| {
@@ -89,7 +97,7 @@ pub fn multi_write(page: &Page) -> Html {
 
 fn dynamic_scaling(page: &Page) -> Html {
     let words = ("Dynamic scaling", "Each partition and region scales apart. On for new accounts.");
-    Form::of_scenario(page).check(words, page.document().account.dynamic_scaling, |it, is_on| {
+    Form::of_scenario(page).check(words, page.entered().account.dynamic_scaling, |it, is_on| {
         Change { settings: Vec::new(), dynamic_scaling: Some(is_on) }.apply(it);
     })
 }
@@ -160,7 +168,7 @@ pub fn more(page: &Page) -> Html {
 }
 
 pub fn traffic_growth(page: &Page) -> Html {
-    let (words, growth) = (("Traffic growth (% a month)", ""), page.document().traffic_growth_per_month);
+    let (words, growth) = (("Traffic growth (% a month)", ""), page.entered().traffic_growth_per_month);
     Form::of_scenario(page).amount("trafficGrowthPerMonth", words, Kind::Percent, growth, |it, share| {
         it.traffic_growth_per_month = share;
     })
@@ -182,7 +190,7 @@ pub fn reservations(page: &Page) -> Html {
         ])
     };
     group(vec![
-        page.document().reservation.iter().enumerate().map(row).collect(),
+        page.entered().reservation.iter().enumerate().map(row).collect(),
         form.button("+ Add reservation", |it| {
             it.reservation.push(Reservation { years: 1, rus: Rus(1_000), expires: None })
         }),

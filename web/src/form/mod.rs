@@ -2,7 +2,7 @@
 
 pub mod account;
 mod operations;
-mod prices;
+pub mod prices;
 pub mod resource;
 mod schedule;
 pub mod workload;
@@ -12,9 +12,9 @@ use std::rc::Rc;
 use ruscope::{Error, Scenario};
 use yew::prelude::*;
 
+use crate::document::{OPTION_KEY, Options, View};
 use crate::page::Page;
-use crate::state::{Action, Edit, Options};
-use crate::views::View;
+use crate::state::{Action, Edit};
 use crate::widgets::{self, Entry, Field, FieldProps, Kind, fold_open, group, tag};
 
 /// A field's label, and the line that explains it.
@@ -82,10 +82,11 @@ impl Form<Scenario> {
 impl Form<Options> {
     pub fn of_options(page: &Page, error: Option<&Error>) -> Form<Options> {
         let dispatch = page.dispatch.clone();
-        Form {
-            place: Place::top(page, error),
-            send: Rc::new(move |_, edit| dispatch.emit(Action::Choose(edit))),
-        }
+        let send = Rc::new(move |key, edit| dispatch.emit(Action::Choose(key, edit)));
+        // Apart from the scenario's paths, which would otherwise share keys with these.
+        let path = OPTION_KEY.trim_end_matches('.');
+        let error = error.map(|error| error.clone().under(path));
+        Form { place: Place { path: path.into(), ..Place::top(page, error.as_ref()) }, send }
     }
 }
 
@@ -102,7 +103,7 @@ impl<T: 'static> Form<T> {
     ) -> Form<Part> {
         let outer = self.send.clone();
         let send =
-            move |key, edit: Edit<Part>| outer(key, Box::new(move |whole| part(whole).map_or((), edit)));
+            move |key, edit: Edit<Part>| outer(key, Box::new(move |whole| part(whole).map_or((), &edit)));
         Form { place: Place { path: self.place.path_of(key), ..self.place.clone() }, send: Rc::new(send) }
     }
 
@@ -140,7 +141,7 @@ impl<T: 'static> Form<T> {
         key: &str,
         words: Words,
         value: Option<&str>,
-        set: fn(&mut T, Option<String>),
+        set: impl Fn(&mut T, Option<String>) + 'static,
     ) -> Html {
         let set =
             move |it: &mut T, entry| set(it, if let Entry::Text(text) = entry { Some(text) } else { None });
@@ -161,9 +162,9 @@ impl<T: 'static> Form<T> {
         set: Setter<T, Entry>,
     ) -> FieldProps {
         let (send, path) = (self.send.clone(), self.place.path_of(key));
-        let on_entry = Callback::from(move |entry| {
+        let on_entry = Callback::from(move |entry: Entry| {
             let set = set.clone();
-            send(path.clone(), Box::new(move |it| set(it, entry)));
+            send(path.clone(), Box::new(move |it| set(it, entry.clone())));
             Ok(())
         });
         self.place.field(key, words, kind, value, on_entry)
@@ -183,11 +184,14 @@ impl<T: 'static> Form<T> {
     }
 
     pub fn button(&self, label: &'static str, edit: impl Fn(&mut T) + 'static) -> Html {
-        widgets::plain_button(
-            label.into(),
-            "small",
-            self.choice(Rc::new(move |it, _| edit(it))).reform(|_| 0),
-        )
+        let send = self.choice(Rc::new(move |it, _| edit(it)));
+        // The second click of a double click would land on whatever has taken the button's place.
+        let onclick = move |event: MouseEvent| {
+            if event.detail() < 2 {
+                send.emit(0);
+            }
+        };
+        widgets::plain_button(label.into(), "small", onclick.into())
     }
 
     /// A list whose entries are known only at run time.
@@ -274,7 +278,17 @@ impl Place {
     ) -> FieldProps {
         let error = self.error.as_deref().filter(|error| error.field == self.path_of(key)).cloned();
         let (page, label, hint) = (self.page.clone(), words.0.into(), words.1.into());
-        FieldProps { page, label, hint, kind, value, placeholder: None, error, on_entry }
+        FieldProps {
+            page,
+            path: self.path_of(key).into(),
+            label,
+            hint,
+            kind,
+            value,
+            placeholder: None,
+            error,
+            on_entry,
+        }
     }
 
     fn fold(
@@ -284,12 +298,9 @@ impl Place {
         keys: &[&str],
         content: fn(&Page) -> Html,
     ) -> Html {
-        let holds = |error: &Rc<Error>| keys.iter().any(|key| error.field.starts_with(&self.path_of(key)));
-        fold_open(
-            &self.page,
-            summary.into(),
-            is_needed || self.error.as_ref().is_some_and(holds),
-            Rc::new(content),
-        )
+        let unread = self.page.document().unread().map(|typed| &typed.key);
+        let mut faults = unread.chain(self.error.as_ref().map(|error| &error.field));
+        let holds_fault = faults.any(|field| keys.iter().any(|key| field.starts_with(&self.path_of(key))));
+        fold_open(&self.page, summary.into(), is_needed || holds_fault, Rc::new(content))
     }
 }

@@ -10,7 +10,7 @@ use yew::prelude::*;
 use super::{Choices, Form, resource, show, workload};
 use crate::locale::capitalised;
 use crate::page::Page;
-use crate::widgets::{Entry, FieldProps, Kind, folded_working, group, tag, text};
+use crate::widgets::{Entry, FieldProps, Kind, folded_working, group, segments, tag, text};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Basis {
@@ -64,16 +64,22 @@ pub fn view(page: &Page) -> Html {
                 folded_working(page, estimate.working),
             ])
         });
-        group(vec![form.segments("Set the peak from", BASES, basis, rebase), result, fields])
+        let (kept, (names, chosen)) =
+            (page.document().aside.of_resource(page.resource()), super::listed(BASES, basis));
+        let choose =
+            form.choice(Rc::new(move |it, at| rebase(it, BASES[at].0, kept.operations, kept.vcores)));
+        group(vec![segments("Set the peak from", names, chosen, choose), result, fields])
     })
 }
 
-fn rebase(pattern: &mut Pattern, basis: Basis) {
+/// `operations` and `vcores` are what the pattern last had of each.
+fn rebase(pattern: &mut Pattern, basis: Basis, operations: Option<Operations>, vcores: Option<Vcores>) {
     let rate = |per_second| Operation { per_second, charge: None };
     let mix = Operations { reads: rate(500.0), creates: rate(100.0), ..Operations::default() };
     let cluster = Vcores { count: 12.0, replication_factor: 3.0 };
-    pattern.operations = (basis == Basis::Operations).then(|| pattern.operations.unwrap_or(mix));
-    pattern.vcores = (basis == Basis::Vcores).then(|| pattern.vcores.unwrap_or(cluster));
+    pattern.operations =
+        (basis == Basis::Operations).then(|| pattern.operations.or(operations).unwrap_or(mix));
+    pattern.vcores = (basis == Basis::Vcores).then(|| pattern.vcores.or(vcores).unwrap_or(cluster));
 }
 
 fn vcores(form: &Form<Vcores>, cluster: Vcores) -> Html {

@@ -6,13 +6,14 @@ use ruscope::price_list::canonical;
 use ruscope::scenario::{Meter, Prices, RegionRates};
 use yew::prelude::*;
 
+use super::account::region_picker;
 use super::{Form, show};
 use crate::page::Page;
-use crate::views::region_picker;
+
 use crate::widgets::{Entry, FieldProps, Kind, group, hint, only_if};
 
 /// In the order of [`Meter::ALL`].
-const LABELS: [&str; 6] = [
+pub const LABELS: [&str; 6] = [
     "100 RU/s an hour",
     "The same, multi-write",
     "A million serverless RU",
@@ -23,7 +24,8 @@ const LABELS: [&str; 6] = [
 
 pub fn view(page: &Page) -> Html {
     let (form, prices) =
-        (Form::of_scenario(page).within("prices", |it| Some(&mut it.prices)), &page.document().prices);
+        (Form::of_scenario(page).within("prices", |it| Some(&mut it.prices)), &page.entered().prices);
+    let earlier = page.document().aside.prices().to_vec();
     let discount = ("Negotiated discount (%)", "Not taken off reservations.");
     let exchange = only_if(prices.currency.as_ref().is_some_and(|code| code != "USD"), || {
         let words = ("Units to one US dollar", "Converts the built-in prices.");
@@ -35,10 +37,7 @@ pub fn view(page: &Page) -> Html {
             "currency",
             ("Currency", "A code such as EUR. Empty is USD."),
             prices.currency.as_deref(),
-            |it, code| {
-                it.currency = code.map(|code| code.trim().to_ascii_uppercase());
-                it.per_usd = it.per_usd.filter(|_| it.currency.as_ref().is_some_and(|code| code != "USD"));
-            },
+            move |it, code| it.switch_currency(code.map(|code| code.trim().to_ascii_uppercase()), &earlier),
         ),
         exchange,
         region_picker(page, "Rates for", page.region(0)),
@@ -71,7 +70,9 @@ fn rate(form: &Form<Prices>, prices: &Prices, meter: Meter) -> Html {
     let value = own.map_or(Entry::Empty, Entry::Number);
     let field = form.field(&key, (LABELS[meter as usize], about), Kind::Decimal, value, Rc::new(set));
     show(FieldProps {
-        placeholder: in_force.map(|rate| page.locale.number(rate.list.to_f64(), 6).into()),
+        placeholder: Some(
+            in_force.map_or(String::new(), |rate| page.locale.number(rate.list.to_f64(), 6)).into(),
+        ),
         ..field
     })
 }

@@ -7,29 +7,30 @@ use ruscope::{Mode, Rus, Scenario, Setting};
 use yew::prelude::*;
 
 use super::{Choices, Form};
+use crate::document::Options;
 use crate::examples::typed;
 use crate::page::Page;
-use crate::state::{Action, Options};
+use crate::state::Action;
 use crate::widgets::{self, Kind, button, group, hint, only_if, tag};
 
 const MODES: Choices<Mode> =
     &[(Mode::Autoscale, "Autoscale"), (Mode::Manual, "Manual"), (Mode::Serverless, "Serverless")];
 pub const PROVISIONED: Choices<Mode> = &[MODES[0], MODES[1]];
 
-/// In the document, which may hold more or fewer resources than were last priced.
+/// In what was entered, which may hold more or fewer resources than were last priced.
 fn index(page: &Page) -> usize {
-    page.options().resource.min(page.document().resources.len() - 1)
+    page.options().resource.min(page.entered().resources.len() - 1)
 }
 
 pub fn chosen(page: &Page) -> (Form<Resource>, &Resource) {
     let at = index(page);
     let form =
         Form::of_scenario(page).within(&format!("resources[{at}]"), move |it| it.resources.get_mut(at));
-    (form, &page.document().resources[at])
+    (form, &page.entered().resources[at])
 }
 
 pub fn picker(page: &Page) -> Html {
-    let (resources, at) = (&page.document().resources, index(page));
+    let (resources, at) = (&page.entered().resources, index(page));
     only_if(resources.len() > 1, || {
         let name = |(at, resource): (usize, &Resource)| match at < page.report().resources.len() {
             true => page.resource_name(at).into(),
@@ -46,30 +47,35 @@ pub fn picker(page: &Page) -> Html {
 
 pub fn add_button(page: &Page) -> Html {
     button(page, "+ Add container", "add", |page| {
-        let (count, mode) = (page.document().resources.len(), page.document().resources[0].mode);
+        let (count, mode) = (page.entered().resources.len(), page.entered().resources[0].mode);
         let mut added =
-            typed(&format!("container-{}", count + 1), 4_000, 10.0, (Shape::OfficeHours, 400.0, 3_000.0));
+            typed(&page.entered().unused_name(), 4_000, 10.0, (Shape::OfficeHours, 400.0, 3_000.0));
         if mode == Mode::Serverless {
             added.try_setting(Setting { mode, rus: Rus(0) });
         }
-        page.dispatch.emit(Action::Edit(String::new(), Box::new(move |it| it.resources.push(added))));
-        page.choose(move |it| it.pick(count));
-        crate::views::reveal(".inputs");
+        page.dispatch.emit(Action::Edit(String::new(), Box::new(move |it| it.resources.push(added.clone()))));
+        page.dispatch.emit(Action::Amend(Box::new(move |it| it.pick(count))));
+        widgets::reveal(".inputs");
+        widgets::focus(".inputs select");
     })
 }
 
 pub fn mode(page: &Page) -> Html {
-    let (at, earlier) = (index(page), page.options().provisioned.clone());
-    let (names, chosen) = super::listed(MODES, page.document().resources[at].mode);
+    let (at, earlier) = (index(page), page.document().aside.clone());
+    let (names, chosen) = super::listed(MODES, page.entered().resources[at].mode);
     let switch = move |it: &mut Scenario, choice: usize| {
-        // Coming back from serverless, every resource gets the setting that it had.
-        if it.resources[0].mode == Mode::Serverless && earlier.len() == it.resources.len() {
-            it.resources
-                .iter_mut()
-                .zip(&earlier)
-                .for_each(|(resource, &setting)| resource.try_setting(setting));
+        let mode = MODES[choice].0;
+        if mode != Mode::Serverless {
+            earlier.restore_settings(it);
         }
-        it.switch_mode(at, MODES[choice].0);
+        // Switching to the mode that it is in would end its schedule.
+        let is_mixed =
+            it.resources.iter().any(|one| (one.mode == Mode::Serverless) != (mode == Mode::Serverless));
+        let Some(own) = it.resources.get(at).map(|one| one.mode) else { return };
+        if own == mode && !is_mixed {
+            return;
+        }
+        it.switch_mode(at, mode);
     };
     widgets::segments("Mode", names, chosen, Form::of_scenario(page).choice(Rc::new(switch)))
 }

@@ -6,12 +6,12 @@ use ruscope::scenario::{HotPartition, Measure, Pattern, RegionSplit, Resource, S
 use yew::prelude::*;
 
 use super::{Choices, Form, operations, resource, show};
+use crate::document::View;
 use crate::examples;
 use crate::page::Page;
-use crate::views::View;
 use crate::widgets::{Entry, FieldProps, Kind, group, hint, only_if};
 
-const SHAPES: Choices<Shape> = &[
+pub const SHAPES: Choices<Shape> = &[
     (Shape::Steady, "Steady"),
     (Shape::OfficeHours, "Office hours"),
     (Shape::EveningPeak, "Evening peak"),
@@ -68,7 +68,10 @@ pub fn main(form: &Form<Resource>, resource: &Resource) -> Html {
 fn shape(form: &Form<Pattern>, pattern: &Pattern) -> Html {
     let is_scaled = pattern.operations.is_some() || pattern.vcores.is_some();
     let heights = if pattern.shape == Shape::Hourly {
-        let words = ("Hourly RU/s", "Each hour's peak from Monday 00:00, typed or pasted. A dash is a gap.");
+        let words = (
+            "Hourly RU/s",
+            "Each hour's peak from Monday 00:00, typed or pasted. A dash or an empty line is a gap.",
+        );
         let set = |it: &mut Pattern, entry| {
             if let Entry::List(values) = entry {
                 it.hourly_rus = values;
@@ -170,7 +173,7 @@ pub fn hot(form: &Form<Pattern>, pattern: &Pattern) -> Html {
 }
 
 fn split(form: &Form<Pattern>, pattern: &Pattern) -> Html {
-    let regions = &form.page().document().account.regions;
+    let regions = &form.page().entered().account.regions;
     if regions.len() < 2 && pattern.regions.is_none() {
         return Html::default();
     }

@@ -90,7 +90,7 @@ impl Locale {
         Locale {
             currency: report.currency.clone(),
             has_dates: !is_typed,
-            is_local_time: state.options.local_time && !is_typed,
+            is_local_time: state.document.options.local_time && !is_typed,
             is_undated: is_typed && report.hours <= HOURS_IN_WEEK,
         }
     }

@@ -54,7 +54,7 @@ fn is_decimal(text: &str, whole: &str, fraction: &str, notation: Notation, has_s
     !could_be_thousands || has_suffix || notation == Notation::Decimal(mark)
 }
 
-/// Reads RU/s set apart by lines, tabs, semicolons, commas or spaces. A dash is a gap, which becomes NaN.
+/// Reads RU/s set apart by lines, tabs, semicolons, commas or spaces. A dash or an empty cell is a gap: NaN.
 /// The error is the piece that could not be read.
 pub fn read_list(text: &str, decimal_mark: char) -> Result<Vec<f64>, &str> {
     let one = |text: &str| {
@@ -64,9 +64,12 @@ pub fn read_list(text: &str, decimal_mark: char) -> Result<Vec<f64>, &str> {
         };
         value.filter(|&value| value.is_nan() || (Column::cell(value).is_some() && !is_two(value)))
     };
-    let cells = text.split(['\n', '\t', ';']).flat_map(|line| line.split(", "));
-    let cells: Vec<&str> =
-        cells.map(|cell| cell.trim().trim_end_matches(',')).filter(|cell| !cell.is_empty()).collect();
+    let lines = text.trim_end().lines().map(|line| line.trim_end_matches([';', ' ']));
+    let cells = lines.flat_map(|line| line.split(['\t', ';'])).flat_map(|cell| cell.split(", "));
+    let cells: Vec<&str> = cells
+        .map(|cell| cell.trim().trim_end_matches(','))
+        .map(|cell| if cell.is_empty() { "-" } else { cell })
+        .collect();
     let mut values = Vec::new();
     for &cell in &cells {
         // `600 200` alone is two values, but among others it is one, and `20 000` always is.
@@ -147,6 +150,10 @@ mod tests {
         assert_eq!(read_list("20 000", '.'), Ok(vec![20_000.0]));
         assert_eq!(read_list("1,5\n2.000", ','), Ok(vec![1.5, 2_000.0]));
         assert!(read_list("1 - 2", '.').unwrap()[1].is_nan());
+        for text in ["1000\n\n3000\n\n", "1000\r\n\r\n3000", "1000\t\t3000", "1000;;3000;"] {
+            let gaps: Vec<bool> = read_list(text, '.').unwrap().into_iter().map(f64::is_nan).collect();
+            assert_eq!(gaps, [false, true, false], "{text}");
+        }
         assert_eq!(read_list("100\nPeak\n200", '.'), Err("Peak"));
         assert_eq!(read_list("100 -5", '.'), Err("-5"));
     }

@@ -7,9 +7,20 @@ use super::{change, controls};
 use crate::form::Form;
 use crate::form::resource::PROVISIONED;
 use crate::page::Page;
-use crate::widgets::{Kind, folded_working, group, hint, last_good, stat, stats, steps};
+use crate::widgets::{
+    Kind, fold_open, folded_working, group, hint, last_good, only_if, section, stat, stats, steps,
+};
 
-pub fn view(page: &Page) -> Html {
+/// It is open, and printed, once a load of the user's own has been entered.
+pub fn folded(page: &Page) -> Html {
+    let is_planned = page.options().bulk_load != BulkLoadOptions::default();
+    only_if(is_planned || !page.is_printing, || {
+        let summary = "Partitions, hours and cost of loading a new container".into();
+        section("Plan a bulk load", vec![fold_open(page, summary, is_planned, std::rc::Rc::new(view))])
+    })
+}
+
+fn view(page: &Page) -> Html {
     let job = BulkLoadOptions { resource: page.resource(), ..page.options().bulk_load };
     let plan = page.calculator().plan_bulk_load(job);
     let form = Form::of_options(page, plan.as_ref().err()).within("", |it| Some(&mut it.bulk_load));

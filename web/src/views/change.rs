@@ -6,13 +6,13 @@ use ruscope::{Certainty, Error, Mode, Rus};
 use ruscope_charts::figures;
 use yew::prelude::*;
 
-use super::{answer, bulk_load, charts, controls, in_app, whose};
+use super::{answer, bulk_load, charts, controls, in_app, own_figure, whose};
 use crate::form::Form;
 use crate::form::resource::{PROVISIONED, figure as number, whole};
 use crate::page::Page;
 use crate::widgets::{
-    Kind, cells, figure, fold, folded_working, group, hint, last_good, only_if, reason, section, stat, stats,
-    steps, table, tag,
+    Kind, cells, fold, folded_working, group, hint, last_good, only_if, reason, section, stat, stats, steps,
+    table, tag,
 };
 
 pub fn view(page: &Page) -> Vec<Html> {
@@ -47,10 +47,7 @@ pub fn view(page: &Page) -> Vec<Html> {
         false => vec![
             lowest(page, &limits, live),
             section("Change the setting or the mode", planner()),
-            section(
-                "Plan a bulk load",
-                vec![fold(page, "Partitions, hours and cost of loading a new container", bulk_load::view)],
-            ),
+            bulk_load::folded(page),
         ],
     }
 }
@@ -84,7 +81,7 @@ fn lowest(page: &Page, limits: &Limits, mode: Mode) -> Html {
             stat(other, locale.rus(limits.rus_after_switch), "is where Azure starts it"),
         ]),
         charts(vec![
-            figure(
+            own_figure(
                 page,
                 figures::minimum_terms(
                     "Minimums for the max",
@@ -93,7 +90,7 @@ fn lowest(page: &Page, limits: &Limits, mode: Mode) -> Html {
                 ),
             ),
             in_app(page, || {
-                vec![figure(
+                vec![own_figure(
                     page,
                     figures::minimum_terms(
                         "Minimums for manual",

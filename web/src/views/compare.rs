@@ -5,12 +5,12 @@ use ruscope::{Error, Mode, Rus};
 use ruscope_charts::figures;
 use yew::prelude::*;
 
-use super::{answer, charts, controls, fleet, in_app, whose};
+use super::{answer, charts, controls, fleet, in_app, own_figure, whose};
 use crate::form::Form;
 use crate::page::Page;
 use crate::widgets::{
-    Kind, badge, button, figure, fold, folded_working, group, hint, last_good, only_if, reason, refusal,
-    section, steps, tag, text,
+    Kind, badge, button, fold, folded_working, group, hint, last_good, only_if, reason, refusal, section,
+    steps, tag, text,
 };
 
 const APPLIED: &str = "Make your changes in Azure";
@@ -153,7 +153,8 @@ fn margins(page: &Page, error: Option<&Error>) -> Html {
 fn commands(page: &Page) -> Html {
     let pending = Change::pending(page.scenario());
     // A resource that is only planned keeps no record of its setting before the change.
-    if let Some(list) = page.options().applied.as_ref().filter(|_| pending.is_empty()) {
+    let applied = page.options().applied.as_ref().filter(|_| pending.is_empty());
+    if let Some(list) = &applied.and_then(|applied| applied.steps(page.calculator()).ok()) {
         return section(APPLIED, vec![steps(page, list)]);
     }
     let (title, change) = match page.calculator().compare(page.options().advice) {
@@ -163,7 +164,7 @@ fn commands(page: &Page) -> Html {
         }
         _ => return Html::default(),
     };
-    let is_long = change.settings.len() > 2;
+    let is_long = change.settings.len() > 2 && !page.is_printing;
     let content = move |page: &Page| match page.calculator().steps(&change) {
         Ok(list) => steps(page, &list),
         Err(error) => refusal(page, &error),
@@ -176,8 +177,8 @@ fn curves(page: &Page, modes: &ModeComparison) -> Html {
     charts(vec![
         only_if(!modes.sweep.is_empty(), || {
             let sweeps = [figures::cost_by_setting, figures::throttling_by_setting];
-            sweeps.into_iter().map(|chart| figure(page, chart(&modes.sweep, now))).collect()
+            sweeps.into_iter().map(|chart| own_figure(page, chart(&modes.sweep, now))).collect()
         }),
-        modes.break_even.as_ref().map_or(Html::default(), |it| figure(page, figures::break_even(it))),
+        modes.break_even.as_ref().map_or(Html::default(), |it| own_figure(page, figures::break_even(it))),
     ])
 }

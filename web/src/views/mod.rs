@@ -10,50 +10,22 @@ mod past;
 mod reserve;
 mod storage;
 
-use std::rc::Rc;
-
-use gloo::timers::callback::Timeout;
+use ruscope_charts::Chart;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use crate::form::{Form, account::region_name};
+use crate::document::View;
+use crate::form::Form;
+use crate::form::account::region_picker;
 use crate::page::Page;
 use crate::state::Action;
 use crate::widgets::{group, only_if, tag, text};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
-    Bill,
-    Compare,
-    Reserve,
-    Storage,
-    Partitions,
-    Change,
-}
-
-impl View {
-    pub const ALL: [View; 6] =
-        [View::Bill, View::Compare, View::Reserve, View::Storage, View::Partitions, View::Change];
-
-    pub fn title(self) -> &'static str {
-        ["Bill", "Compare", "Reserve", "Storage", "Partitions", "Change"][self as usize]
-    }
-
-    /// As in links and attributes.
-    pub fn name(self) -> String {
-        self.title().to_ascii_lowercase()
-    }
-
-    pub fn named(name: &str) -> Option<View> {
-        View::ALL.into_iter().find(|view| view.name() == name)
-    }
-}
-
 pub fn tabs(page: &Page) -> Html {
     let chosen = page.options().view;
     let tab = |view: View| {
-        let onclick = page.act(move || Action::Choose(Box::new(move |it| it.view = view)));
+        let onclick = page.act(move || Action::Choose(String::new(), Box::new(move |it| it.view = view)));
         let (selected, tabindex) = if view == chosen { ("true", "0") } else { ("false", "-1") };
         html! { <button type="button" role="tab" aria-selected={selected} {tabindex} {onclick}>{view.title()}</button> }
     };
@@ -87,6 +59,37 @@ fn move_among_tabs(event: KeyboardEvent) {
 
 /// The chosen view. An embed gets its answer and main chart only.
 pub fn content(page: &Page) -> Html {
+    html! { <Content page={page.clone()} /> }
+}
+
+#[derive(Properties)]
+struct ContentProps {
+    page: Page,
+}
+
+/// A view is not worked out again for a dialog, a notice or a save.
+impl PartialEq for ContentProps {
+    fn eq(&self, other: &ContentProps) -> bool {
+        self.page.shows_the_same(&other.page)
+    }
+}
+
+struct Content;
+
+impl Component for Content {
+    type Message = ();
+    type Properties = ContentProps;
+
+    fn create(_: &Context<Content>) -> Content {
+        Content
+    }
+
+    fn view(&self, context: &Context<Content>) -> Html {
+        chosen_view(&context.props().page)
+    }
+}
+
+fn chosen_view(page: &Page) -> Html {
     let view = page.options().view;
     let parts = match view {
         View::Bill => bill::view(page),
@@ -98,25 +101,6 @@ pub fn content(page: &Page) -> Html {
     };
     let class = if page.state.is_stale() { "view stale" } else { "view" };
     html! { <div key={view.title()} {class}>{group(parts)}</div> }
-}
-
-/// Scrolls a part of the page into sight, once it has been drawn, unless its top is there already.
-pub fn reveal(selector: &'static str) {
-    let scroll = move || {
-        let element = gloo::utils::document().query_selector(selector).ok().flatten()?;
-        let (top, height) =
-            (element.get_bounding_client_rect().top(), gloo::utils::window().inner_height().ok()?.as_f64()?);
-        (!(0.0..height * 0.6).contains(&top)).then(|| element.scroll_into_view())
-    };
-    Timeout::new(0, move || _ = scroll()).forget();
-}
-
-pub fn region_picker(page: &Page, label: &'static str, shown: usize) -> Html {
-    let regions = &page.scenario().account.regions;
-    only_if(regions.len() > 1, || {
-        let names = regions.iter().map(|region| region_name(&region.name)).collect();
-        Form::of_options(page, None).list(label, names, Some(shown), Rc::new(|it, at| it.region = Some(at)))
-    })
 }
 
 fn clock_choice(page: &Page) -> Html {
@@ -162,14 +146,19 @@ fn whose(page: &Page) -> String {
     if page.report().resources.len() > 1 { page.resource_name(page.resource()) + ": " } else { String::new() }
 }
 
-/// The first `shown` of `count` rows, with the rest folded away.
+/// A chart about the chosen resource, which its title names.
+fn own_figure(page: &Page, chart: Chart) -> Html {
+    crate::widgets::figure(page, Chart { title: whose(page) + &chart.title, ..chart })
+}
+
+/// The first `shown` of `count` rows, with the rest folded away except in print.
 fn abridged(
     page: &Page,
     count: usize,
     shown: usize,
     rows: impl Fn(&Page, std::ops::Range<usize>) -> Html + 'static,
 ) -> Html {
-    let shown = if count <= shown + 2 { count } else { shown };
+    let shown = if count <= shown + 2 || page.is_printing { count } else { shown };
     let first = rows(page, 0..shown);
     let rest = only_if(count > shown, || {
         let summary = format!("Show the other {}", page.locale.number((count - shown) as f64, 0));

@@ -6,11 +6,11 @@ use ruscope_charts::figures;
 use yew::prelude::*;
 
 use super::compare::apply_button;
-use super::{abridged, clock_choice, controls, in_app, region_picker, whose};
+use super::{abridged, clock_choice, controls, in_app, own_figure, region_picker, whose};
 use crate::page::Page;
 use crate::widgets::{
-    badge, cells, figure, fold, folded_working, group, hint, only_if, reason, refusal, section, stat, stats,
-    steps, table, tag, text,
+    badge, cells, fold, folded_working, group, hint, only_if, reason, refusal, section, stat, stats, steps,
+    table, tag, text,
 };
 
 /// The worst partitions are the ones drawn.
@@ -18,7 +18,7 @@ const ROWS_DRAWN: usize = 24;
 const ROWS_LISTED: usize = 8;
 
 pub fn view(page: &Page) -> Vec<Html> {
-    let zoom = page.options().zoom;
+    let zoom = page.zoom();
     let window = Window {
         from: zoom.map(|span| Time::of_hour(Time(span.from() as i64).hour())),
         until: zoom.map(|span| Time(span.until().ceil() as i64)),
@@ -52,7 +52,7 @@ pub fn view(page: &Page) -> Vec<Html> {
         in_app(page, || {
             vec![
                 only_if(diagnosis.peak_normalized.is_some(), || {
-                    group(vec![figure(page, figures::normalized(&diagnosis)), hint(scope)])
+                    group(vec![own_figure(page, figures::normalized(&diagnosis)), hint(scope)])
                 }),
                 only_if(!diagnosis.remedies.is_empty(), || {
                     let those = |helps| diagnosis.remedies.iter().filter(move |it| it.helps == helps);
@@ -81,7 +81,7 @@ fn rows_in<'a>(page: &Page, diagnosis: &'a Diagnosis, region: usize) -> Vec<(Str
 
 fn heat_map(page: &Page, diagnosis: &Diagnosis, rows: &[(String, &PartitionRow)]) -> Html {
     let cut = only_if(rows.len() > ROWS_DRAWN, || hint(format!("The worst {ROWS_DRAWN} of {}.", rows.len())));
-    group(vec![figure(page, figures::heat_map(diagnosis, &rows[..rows.len().min(ROWS_DRAWN)])), cut])
+    group(vec![own_figure(page, figures::heat_map(diagnosis, &rows[..rows.len().min(ROWS_DRAWN)])), cut])
 }
 
 fn figures_of(page: &Page, diagnosis: &Diagnosis) -> Html {

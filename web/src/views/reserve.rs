@@ -6,10 +6,11 @@ use ruscope_charts::figures;
 use yew::prelude::*;
 
 use super::{charts, controls, in_app};
+use crate::document::Options;
 use crate::form::resource::{figure as number, whole};
 use crate::form::{Form, account};
 use crate::page::Page;
-use crate::state::{Action, Options};
+use crate::state::{Action, DRAG};
 use crate::widgets::{
     FigureProps, Kind, cells, figure, folded_working, group, held, hint, last_good, only_if, section, stat,
     stats, steps, table, text,
@@ -69,7 +70,9 @@ fn results(page: &Page, chosen: ReservationOptions, sizing: &Sizing) -> Html {
     let is_sound = !matches!(sizing.verdict, Verdict::Wait | Verdict::Loses) || chosen.buy.is_some();
     let curves = page.calculator().reservation_curves(chosen).ok();
     let buying = |held: Rus| {
-        let choose = move |rus| Action::Drag(Box::new(move |it| it.buy = Some(nearest_unit(rus) - held)));
+        let choose = move |rus| {
+            Action::Choose(DRAG.into(), Box::new(move |it| it.buy = Some(nearest_unit(rus) - held)))
+        };
         (!page.is_readonly).then(|| page.dispatch.reform(choose))
     };
     let drawn = curves.map_or(Html::default(), |curves| {

@@ -7,10 +7,10 @@ use ruscope::{Money, Rus, Time};
 use ruscope_charts::figures;
 use yew::prelude::*;
 
-use super::{abridged, answer, charts, controls, in_app, item};
+use super::{abridged, answer, charts, controls, in_app, item, own_figure};
+use crate::document::Options;
 use crate::form::{Form, account};
 use crate::page::Page;
-use crate::state::Options;
 use crate::widgets::{figure, fold, group, hint, only_if, section, stat, stats, tag, working};
 
 const HORIZONS: &[(u32, &str)] = &[(12, "1 year"), (24, "2 years"), (36, "3 years"), (60, "5 years")];
@@ -18,18 +18,20 @@ const RAISES_SHOWN: usize = 8;
 
 pub fn view(page: &Page) -> Vec<Html> {
     let (Options { months, hold_settings, .. }, at) = (page.options(), page.resource());
-    let options = ForecastOptions { months: months + 1, hold_settings: *hold_settings };
+    let options = ForecastOptions { months: months.saturating_add(1), hold_settings: *hold_settings };
     let Ok(forecast) = page.calculator().forecast(options) else { return Vec::new() };
     vec![
         in_app(page, || vec![inputs(page)]),
         answer(page.locale.say_roughly(&forecast.summaries[at])),
         in_app(page, || vec![ends(page, &forecast)]),
         charts(vec![
-            figure(page, figures::storage_growth(&forecast, at)),
-            only_if(page.resource_report().rus.is_some(), || figure(page, figures::staircase(&forecast, at))),
+            own_figure(page, figures::storage_growth(&forecast, at)),
+            only_if(page.resource_report().rus.is_some(), || {
+                own_figure(page, figures::staircase(&forecast, at))
+            }),
             in_app(page, || {
                 vec![
-                    figure(page, figures::partition_growth(&forecast, at)),
+                    own_figure(page, figures::partition_growth(&forecast, at)),
                     figure(page, figures::forecast_bill(&forecast)),
                 ]
             }),

@@ -126,7 +126,7 @@ impl Component for Modal {
     }
 
     fn update(&mut self, context: &Context<Modal>, (): ()) -> bool {
-        context.props().page.choose(|it| it.dialog = None);
+        context.props().page.show(None);
         false
     }
 

@@ -6,6 +6,7 @@ use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::{group, new_id, only_if, plain_button, text};
+use crate::document::Typed;
 use crate::locale::{self, Notation, read_list, read_number};
 use crate::page::Page;
 use crate::state::Action;
@@ -40,6 +41,8 @@ pub enum Entry {
 #[derive(Clone, PartialEq, Properties)]
 pub struct FieldProps {
     pub page: Page,
+    /// Under which the document keeps the text. Empty for a field that is no part of it.
+    pub path: AttrValue,
     pub label: AttrValue,
     pub hint: AttrValue,
     pub kind: Kind,
@@ -123,15 +126,29 @@ impl Kind {
     }
 }
 
-impl Field {
-    fn set_problem(&mut self, context: &Context<Field>, problem: Option<String>) {
-        let more = i32::from(problem.is_some()) - i32::from(self.problem.is_some());
-        if more != 0 {
-            context.props().page.dispatch.emit(Action::CountUnread(more));
-        }
-        self.problem = problem;
+impl FieldProps {
+    /// A sample document may hold anything, so it is never kept.
+    fn is_kept(&self) -> bool {
+        !self.path.is_empty() && self.kind != Kind::Document
     }
 
+    fn typed(&self) -> Option<&Typed> {
+        self.page.document().typed_in(&self.path)
+    }
+
+    /// The text as typed, unless the value has since become another, and its problem.
+    fn shown(&self) -> (AttrValue, Option<String>) {
+        let holds = |it: &&Typed| {
+            it.problem.is_some() || self.kind.read(&it.text).is_ok_and(|read| self.value.is_same(&read))
+        };
+        match self.typed().filter(holds) {
+            Some(typed) => (typed.text.clone().into(), typed.problem.clone()),
+            None => (self.kind.write(&self.value), None),
+        }
+    }
+}
+
+impl Field {
     fn refusal(&self, context: &Context<Field>) -> Option<Html> {
         let FieldProps { page, kind, error, .. } = context.props();
         if let Some(problem) = &self.problem {
@@ -157,18 +174,12 @@ impl Component for Field {
     type Properties = FieldProps;
 
     fn create(context: &Context<Field>) -> Field {
-        let FieldProps { kind, value, .. } = context.props();
-        Field {
-            id: new_id(),
-            node: NodeRef::default(),
-            text: kind.write(value),
-            value: value.clone(),
-            problem: None,
-        }
+        let (text, problem) = context.props().shown();
+        Field { id: new_id(), node: NodeRef::default(), text, value: context.props().value.clone(), problem }
     }
 
     fn update(&mut self, context: &Context<Field>, message: Message) -> bool {
-        let FieldProps { kind, placeholder, on_entry, .. } = context.props();
+        let FieldProps { page, path, label, kind, placeholder, on_entry, .. } = context.props();
         self.text = match message {
             Message::Type(text) => text.into(),
             Message::Accept(number) => {
@@ -183,19 +194,27 @@ impl Component for Field {
             self.value = entry.clone();
             on_entry.emit(entry)
         });
-        self.set_problem(context, outcome.err());
+        self.problem = outcome.err();
+        if context.props().is_kept() {
+            let [key, label, text] = [path, label, &self.text].map(|it| it.as_str().to_owned());
+            page.dispatch.emit(Action::Type(Typed { key, label, text, problem: self.problem.clone() }));
+        }
         true
     }
 
     fn changed(&mut self, context: &Context<Field>, old: &FieldProps) -> bool {
         let new = context.props();
-        let is_replaced = new.page.state.generation != old.page.state.generation || new.label != old.label;
-        if is_replaced || (new.value != old.value && !new.value.is_same(&self.value)) {
-            (self.text, self.value) = (new.kind.write(&new.value), new.value.clone());
-            self.set_problem(context, None);
-            return true;
+        let is_same_field = (&new.path, &new.label) == (&old.path, &old.label);
+        if is_same_field && (&new.value, new.typed()) == (&old.value, old.typed()) {
+            return (&new.error, &new.hint, &new.placeholder) != (&old.error, &old.hint, &old.placeholder);
         }
-        (&new.error, &new.hint, &new.placeholder) != (&old.error, &old.hint, &old.placeholder)
+        if is_same_field && new.typed() == old.typed() && new.typed().is_some() {
+            new.page.dispatch.emit(Action::Untype(new.path.to_string()));
+        }
+        if new.is_kept() || !is_same_field || !new.value.is_same(&self.value) {
+            ((self.text, self.problem), self.value) = (new.shown(), new.value.clone());
+        }
+        true
     }
 
     fn view(&self, context: &Context<Field>) -> Html {
@@ -225,10 +244,6 @@ impl Component for Field {
                 </div>
             </div>
         }
-    }
-
-    fn destroy(&mut self, context: &Context<Field>) {
-        self.set_problem(context, None);
     }
 }
 

@@ -33,6 +33,8 @@ pub struct Movable {
     pub curve: bool,
     /// Whether any drag draws, and not only one that starts on the curve.
     pub is_drawing: bool,
+    /// Whether moving up or down scrolls the page, as a finger does. It then moves no line that way.
+    pub scrolls: bool,
 }
 
 pub fn grip(chart: &Chart, drawn: &Drawn, (x, y): Point, movable: Movable) -> Option<Grip> {
@@ -40,13 +42,20 @@ pub fn grip(chart: &Chart, drawn: &Drawn, (x, y): Point, movable: Movable) -> Op
         return Some(Grip::Curve);
     }
     let is_near = |scale: Scale, value: f64, pixel: f64| (scale.pixel(value) - pixel).abs() <= REACH;
-    for guide in chart.guides.iter().filter(|guide| guide.draggable && movable.guide) {
+    for guide in chart
+        .guides
+        .iter()
+        .filter(|guide| guide.draggable && movable.guide && (guide.upright || !movable.scrolls))
+    {
         if if guide.upright { is_near(drawn.x, guide.value, x) } else { is_near(drawn.y, guide.value, y) } {
             return Some(Grip::Guide(guide.upright));
         }
     }
-    let demand =
-        chart.series.iter().position(|series| series.concept == Concept::Demand).filter(|_| movable.curve);
+    let demand = chart
+        .series
+        .iter()
+        .position(|series| series.concept == Concept::Demand)
+        .filter(|_| movable.curve && !movable.scrolls);
     let height = demand.and_then(|at| chart.readout((drawn.x.value(x), 1e-3)).values[at]);
     if height.is_some_and(|height| is_near(drawn.y, height, y)) {
         return Some(Grip::Curve);

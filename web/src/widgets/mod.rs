@@ -11,10 +11,12 @@ use std::rc::Rc;
 pub use containers::{Modal, fold, fold_open, held, last_good};
 pub use field::{Entry, Field, FieldProps, Kind, OnEntry};
 pub use figure::{FigureProps, figure};
+use gloo::timers::callback::Timeout;
 use ruscope::advice::{Shell, Step};
 use ruscope::billing::{Note, Severity};
 use ruscope::{Error, Reason, Rule};
 pub use select::{check, segments, select};
+use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 use crate::page::Page;
@@ -185,9 +187,12 @@ pub fn code(page: &Page, label: &str, content: String) -> Html {
 }
 
 pub fn shell_choice(page: &Page, label: &'static str) -> Html {
-    let shells = &[(Shell::Bash, "Bash"), (Shell::PowerShell, "PowerShell")];
-    crate::form::Form::of_options(page, None)
-        .segments(label, shells, page.options().shell, |it, shell| it.shell = shell)
+    let shells = [Shell::Bash, Shell::PowerShell];
+    let chosen = shells.iter().position(|shell| *shell == page.options().shell);
+    let choose = page
+        .dispatch
+        .reform(move |at: usize| Action::Choose(String::new(), Box::new(move |it| it.shell = shells[at])));
+    segments(label, vec!["Bash".into(), "PowerShell".into()], chosen, choose)
 }
 
 /// What to do in Azure, with the commands for the chosen shell.
@@ -228,4 +233,22 @@ pub fn notice(page: &Page) -> Html {
 pub fn new_id() -> AttrValue {
     thread_local!(static COUNT: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
     format!("ruscope-{}", COUNT.replace(COUNT.get() + 1)).into()
+}
+
+/// Scrolls a part of the page into sight, once it has been drawn, unless its top is there already.
+pub fn reveal(selector: &'static str) {
+    let scroll = move || {
+        let element = gloo::utils::document().query_selector(selector).ok().flatten()?;
+        let (top, height) =
+            (element.get_bounding_client_rect().top(), gloo::utils::window().inner_height().ok()?.as_f64()?);
+        (!(0.0..height * 0.6).contains(&top)).then(|| element.scroll_into_view())
+    };
+    Timeout::new(0, move || _ = scroll()).forget();
+}
+
+/// Gives a control the focus, once it has been drawn.
+pub fn focus(selector: &'static str) {
+    let find = move || gloo::utils::document().query_selector(selector).ok().flatten();
+    Timeout::new(0, move || _ = find().map(|it| it.unchecked_into::<web_sys::HtmlElement>().focus()))
+        .forget();
 }

@@ -11,7 +11,7 @@ use crate::scenario::MAX_RUS;
 use crate::validate::range;
 use crate::words;
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct BulkLoadOptions {
     /// The resource beside which the commands create the new one.

@@ -10,7 +10,7 @@ use crate::prelude::*;
 use crate::scenario::{MAX_PARTITIONS, MAX_RUS};
 use crate::validate;
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct AdviceOptions {
     /// The share of its RU that any hour may have throttled.

@@ -42,7 +42,7 @@ impl Default for ReservationOptions {
 }
 
 /// Which settings a reservation is sized on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Settings {
     Today,

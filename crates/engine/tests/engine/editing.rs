@@ -125,10 +125,10 @@ fn a_stroke_redraws_only_the_hours_that_it_crosses() {
 }
 
 #[test]
-fn two_hours_of_minutes_count_as_two_hourly_samples() {
+fn every_sample_is_counted() {
     let load = trace(60, json!([{ "rus": vec![100; 120] }]));
     let minutes = scenario(account(vec![container("manual", 400, load)]));
-    assert_eq!((minutes.sample_count(), minutes.hourly_sample_count()), (120, 2));
+    assert_eq!(minutes.sample_count(), 120);
 }
 
 #[test]
@@ -150,54 +150,4 @@ fn names_and_own_prices_are_shared_only_when_asked_for() {
     assert_close(monthly(&public), 58.4);
     assert_close(monthly(&private.disclosing(Disclosure { names: false, prices: true })), 14.6);
     assert_eq!(private.disclosing(Disclosure { names: true, prices: true }), private);
-}
-
-#[test]
-fn a_scenario_reduced_to_hours_keeps_every_hour_of_its_bill() {
-    for_scenarios(0..300, |_, scenario| {
-        let calculator = Calculator::new(scenario).unwrap();
-        let reduced = calculator.reduced_to_hours().unwrap();
-        let traces = reduced.resources.iter().filter_map(|resource| resource.trace());
-        assert!(traces.into_iter().all(|trace| trace.step_seconds >= 3_600));
-        let (before, after) = (calculator.evaluate(), ruscope::evaluate(&reduced).unwrap());
-        assert_eq!(
-            (before.hour_starts, before.hourly, before.monthly),
-            (after.hour_starts, after.hourly, after.monthly)
-        );
-    });
-}
-
-#[test]
-fn reducing_keeps_the_price_of_serverless() {
-    for measure in ["demand", "mean"] {
-        let minutes = with(
-            trace(60, json!([{ "rus": ([[600.0; 6], [0.0; 6]].concat()) }])),
-            json!({ "measure": measure }),
-        );
-        let reduced = alone(container("manual", 1_000, minutes)).reduced_to_hours().unwrap();
-        let offer = Calculator::new(reduced).unwrap().compare_modes(0, BARE).unwrap().options.remove(3).offer;
-        assert_close(usd(offer.unwrap().monthly_total), 600.0 * 360.0 / 1e6 * 0.25 * 730.0);
-    }
-}
-
-#[test]
-fn observed_series_are_reduced_by_what_they_measure() {
-    let halves = |metric| {
-        with(observed(metric, json!([1_000, 3_000, null, null, 2_000])), json!({ "stepSeconds": 1_800 }))
-    };
-    let all = json!({ "observed": [halves("billedRus"), halves("meanRus"), halves("hundredRequests")] });
-    let reduced = alone(with(container("autoscale", 10_000, Value::Null), all)).reduced_to_hours().unwrap();
-    let hours = |first: u32, last: u32| json!({ "stepSeconds": 3_600, "values": [first, null, last] });
-    assert_matches(
-        &reduced.resources[0].observed,
-        json!([hours(3_000, 2_000), hours(2_000, 1_000), hours(4_000, 2_000)]),
-    );
-    assert_eq!(reduced.sample_count(), 9);
-}
-
-#[test]
-fn a_reduction_that_would_change_the_bill_is_declined() {
-    // Serverless does not pay for what it refuses, which hourly values cannot tell.
-    let refused = trace(60, json!([{ "rus": [9_000, 0] }]));
-    assert_eq!(alone(container("serverless", 0, refused)).reduced_to_hours(), None);
 }

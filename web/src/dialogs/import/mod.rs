@@ -12,6 +12,7 @@ use yew::prelude::*;
 use self::questions::{Answer, Answers, Question, Topic};
 use self::replies::{Imported, Progress, Reply};
 use super::{file_button, files, queries};
+use crate::document::Document;
 use crate::export::SCENARIO_ENDING;
 use crate::host::{self, ImportJob};
 use crate::page::{Page, Shared};
@@ -83,15 +84,6 @@ impl Drop for Job {
     }
 }
 
-fn was_imported(page: &Page) -> bool {
-    let scenario = page.scenario();
-    scenario.imports.is_some() || scenario.resources.iter().any(|it| it.has_samples() && it.exists())
-}
-
-fn is_own_work(page: &Page) -> bool {
-    page.state.document.is_edited || !matches!(*page.state.document.origin, Origin::Welcome | Origin::Example)
-}
-
 impl Import {
     fn start(&mut self, context: &Context<Import>, aim: Aim) {
         let (page, link) = (&context.props().page, context.link().clone());
@@ -121,7 +113,7 @@ impl Import {
         }
         self.files.extend(added);
         self.answers = Answers::default();
-        let usual = if was_imported(page) { Aim::Add } else { Aim::Replace };
+        let usual = if page.is_imported() { Aim::Add } else { Aim::Replace };
         self.start(context, if self.is_aim_chosen { self.aim } else { usual });
     }
 
@@ -136,7 +128,7 @@ impl Import {
             Reply::Done(imported) => {
                 // Prices or settings alone are meant for the scenario on the page.
                 let is_addition = !imported.scenario.resources.iter().any(Resource::has_samples)
-                    && (is_own_work(page) || imported.scenario.account.name.is_none());
+                    && (page.state.work.is_own() || imported.scenario.account.name.is_none());
                 (self.stage, self.sound_files) = (Stage::Done(imported), self.files.clone());
                 match self.aim {
                     Aim::Replace if is_addition && !self.is_aim_chosen => self.start(context, Aim::Add),
@@ -173,7 +165,13 @@ impl Import {
                 "Imported, keeping any discount and reservations entered. Undo brings back the rest."
             }
         };
-        page.dispatch.emit(Action::Open(scenario.into(), Origin::File));
+        page.dispatch.emit(match aim {
+            Aim::Add | Aim::Remove(_) => Action::Revise(scenario.into()),
+            Aim::Replace | Aim::ReplaceAccount => {
+                let document = Document { options: page.options().habits(), ..Document::of(scenario) };
+                Action::Open(document.into(), Origin::File)
+            }
+        });
         page.dispatch.emit(Action::Reassure(Notice::news(notice)));
     }
 
@@ -191,7 +189,7 @@ impl Import {
         };
         let other = match self.aim {
             Aim::Add => switch("Start a new scenario instead", Aim::Replace),
-            Aim::Replace if is_own_work(page) => switch("Join the current scenario instead", Aim::Add),
+            Aim::Replace if page.state.work.is_own() => switch("Join the current scenario instead", Aim::Add),
             _ => Html::default(),
         };
         let more = || group(vec![other, file_button("Add more files", true, link.callback(Message::Add))]);
@@ -275,7 +273,7 @@ impl Component for Import {
             Stage::Done(imported) => {
                 let label = match self.aim {
                     Aim::Add => "Add to the current scenario",
-                    _ if is_own_work(page) => "Replace the current scenario",
+                    _ if page.state.work.is_own() => "Replace the current scenario",
                     _ => "Use this data",
                 };
                 let accept = plain_button(label.into(), "primary", link.callback(|_| Message::Accept));

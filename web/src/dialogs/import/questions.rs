@@ -110,6 +110,7 @@ pub fn view(
             if let Some(Answer::Number(number)) = given { Entry::Number(*number) } else { Entry::Empty };
         show(FieldProps {
             page: page.clone(),
+            path: "".into(),
             label,
             hint: "".into(),
             kind,

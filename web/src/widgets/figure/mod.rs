@@ -83,7 +83,7 @@ impl Figure {
     fn canvas<'a>(&self, props: &'a FigureProps) -> Canvas<'a> {
         let (page, held) =
             (&props.page, self.drag.filter(|drag| drag.grip != Grip::Zoom).map(|drag| drag.axes));
-        let times = page.options().zoom.or(page.period()).filter(|_| props.chart.x.unit == Unit::Time);
+        let times = page.zoom().or(page.period()).filter(|_| props.chart.x.unit == Unit::Time);
         let (x, y) = (held.map(|axes| axes.0.span).or(times), held.map(|axes| axes.1.span));
         Canvas { width: self.width, theme: page.theme, labels: &page.locale, x, y }
     }
@@ -110,6 +110,7 @@ impl Figure {
             guide: props.on_guide.is_some(),
             curve: props.on_stroke.is_some(),
             is_drawing: self.is_drawing,
+            scrolls: event.pointer_type() != "mouse",
         };
         match (event.type_().as_str(), &mut self.drag) {
             ("pointermove", Some(drag)) => {
@@ -138,11 +139,12 @@ impl Figure {
             }
             // A finger leaves as it lifts, and the values that it asked for should stay.
             ("pointerleave", None) if event.pointer_type() != "touch" => self.cursor = None,
-            ("pointerup" | "pointercancel", Some(_)) => {
-                let drag = self.drag.take().filter(Drag::has_moved)?;
+            ("pointercancel", _) => self.cancel(props),
+            ("pointerup", Some(_)) => {
+                let drag = self.drag.take()?;
                 if drag.grip != Grip::Zoom {
                     props.page.dispatch.emit(Action::Settle);
-                } else if event.type_() == "pointerup" {
+                } else if drag.has_moved() {
                     let [from, until] = [drag.start.0, drag.latest.0].map(|pixel| drawn.x.value(pixel));
                     zoom(props, (from + until) / 2.0, (until - from).abs());
                 }
@@ -150,6 +152,15 @@ impl Figure {
             _ => {}
         }
         None
+    }
+
+    /// The browser has taken the gesture for a scroll, or the user has thought better of it.
+    fn cancel(&mut self, props: &FigureProps) {
+        self.cursor = None;
+        if self.drag.take().is_some() {
+            props.page.dispatch.emit(Action::Cancel);
+            self.redraw(props);
+        }
     }
 
     fn press(&mut self, props: &FigureProps, event: &KeyboardEvent) -> Option<()> {
@@ -166,7 +177,7 @@ impl Figure {
             "ArrowLeft" => self.cursor = middle(now.map_or(last, |at| at.saturating_sub(stride))),
             "Home" => self.cursor = middle(0),
             "End" => self.cursor = middle(last),
-            "Escape" => self.cursor = None,
+            "Escape" => self.cancel(props),
             "+" | "=" => self.use_tool(props, Tool::ZoomIn)?,
             "-" => self.use_tool(props, Tool::ZoomOut)?,
             "0" => self.use_tool(props, Tool::Reset)?,
@@ -198,7 +209,7 @@ impl Figure {
 fn zoom(props: &FigureProps, centre: f64, length: f64) {
     if let Some(period) = props.page.period().filter(|_| props.chart.x.unit == Unit::Time) {
         let window = gesture::zoomed(&props.chart, period, centre, length);
-        props.page.choose(move |it| it.zoom = window);
+        props.page.choose(move |it| it.zoom = window.map(|span| (span.from(), span.until())));
     }
 }
 

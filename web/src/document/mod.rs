@@ -1,0 +1,148 @@
+//! The one document behind the page. Saved work, undo, files, links, snippets and print are all made from it.
+
+mod aside;
+pub mod format;
+mod options;
+
+use std::rc::Rc;
+
+pub use aside::{Applied, Aside};
+pub use options::{Options, View};
+use ruscope::Scenario;
+use ruscope::share::Disclosure;
+use serde::{Deserialize, Serialize};
+
+/// How the keys of fields that set [`Options`] start. All others are paths in the scenario.
+pub const OPTION_KEY: &str = "options.";
+
+#[derive(Clone, PartialEq)]
+pub struct Document {
+    /// Empty until the user gives one.
+    pub name: String,
+    /// Every valid edit. This is what is priced.
+    pub scenario: Rc<Scenario>,
+    /// The scenario as entered, while the engine refuses it.
+    pub draft: Option<Rc<Scenario>>,
+    pub typed: Vec<Typed>,
+    pub options: Options,
+    pub aside: Aside,
+}
+
+/// A field's text, as it was typed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Typed {
+    pub key: String,
+    pub label: String,
+    pub text: String,
+    /// Why the text is not a value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+}
+
+impl Document {
+    pub fn of(scenario: Scenario) -> Document {
+        Document {
+            name: String::new(),
+            scenario: Rc::new(Scenario { as_of: None, ..scenario }),
+            draft: None,
+            typed: Vec::new(),
+            options: Options::default(),
+            aside: Aside::default(),
+        }
+    }
+
+    /// What the forms show.
+    pub fn entered(&self) -> &Scenario {
+        self.draft.as_ref().unwrap_or(&self.scenario)
+    }
+
+    pub fn title(&self) -> String {
+        Some(self.name.trim())
+            .filter(|name| !name.is_empty())
+            .map_or_else(|| self.default_title(), String::from)
+    }
+
+    /// The account's name, or else the first container's.
+    pub fn default_title(&self) -> String {
+        let Scenario { account, resources, .. } = &*self.scenario;
+        match (&account.name, &resources[..]) {
+            (Some(name), _) => name.clone(),
+            (None, [only]) if !only.name.is_empty() => only.name.clone(),
+            (None, [first, rest @ ..]) if !first.name.is_empty() => {
+                format!("{} and {} more", first.name, rest.len())
+            }
+            _ => "Untitled".into(),
+        }
+    }
+
+    pub fn typed_in(&self, key: &str) -> Option<&Typed> {
+        self.typed.iter().find(|typed| typed.key == key)
+    }
+
+    /// The texts that are not values.
+    pub fn unread(&self) -> impl Iterator<Item = &Typed> {
+        self.typed.iter().filter(|typed| typed.problem.is_some())
+    }
+
+    pub fn forget_typed(&mut self, prefix: &str) {
+        self.typed.retain(|typed| !typed.key.starts_with(prefix));
+    }
+
+    /// Without whatever is not valid.
+    pub fn discard_faults(&mut self) {
+        self.draft = None;
+        self.typed.retain(|typed| typed.problem.is_none());
+    }
+
+    /// Keeps all that refers to the scenario in step, as `next` is about to be entered.
+    pub fn follow(&mut self, next: &Scenario) {
+        let entered = self.draft.clone().unwrap_or_else(|| self.scenario.clone());
+        self.aside.keep(&entered, next);
+        self.options.applied = None;
+        if next.resources.len() != entered.resources.len() {
+            (self.options.target_mode, self.options.target_rus) = (None, None);
+            self.options.resource = self.options.resource.min(next.resources.len().saturating_sub(1));
+        }
+        // Keys count from the start of a list, and rates are in one currency.
+        for (prefix, has_moved) in [
+            ("resources", next.resources.len() < entered.resources.len()),
+            ("reservation", next.reservation.len() < entered.reservation.len()),
+            ("prices.regions", next.prices.currency != entered.prices.currency),
+        ] {
+            if has_moved {
+                self.forget_typed(prefix);
+            }
+        }
+    }
+
+    /// Whether an edit of the draft at `key` means the same when it is made to the valid scenario.
+    pub fn shares_edit(&self, key: &str) -> bool {
+        let lengths = |it: &Scenario| (it.resources.len(), it.reservation.len(), it.account.regions.len());
+        self.draft.as_ref().is_some_and(|draft| {
+            let is_foreign = draft.prices.currency != self.scenario.prices.currency;
+            let is_rate = key.starts_with("prices.regions") || key == "prices.perUsd";
+            let is_aligned = lengths(draft) == lengths(&self.scenario);
+            // Only a field's own key is sure to name the same thing in lists of other lengths.
+            (is_aligned || !key.is_empty()) && !(is_foreign && is_rate)
+        })
+    }
+
+    /// What goes to someone else. The imported files' facts change no figure, and may be megabytes.
+    pub fn shared(&self, disclosure: Disclosure) -> Document {
+        let share = |it: &Rc<Scenario>| Rc::new(Scenario { imports: None, ..it.disclosing(disclosure) });
+        let is_shown = |typed: &&Typed| {
+            let is_name = [".name", ".database", ".resourceGroup"].iter().any(|end| typed.key.ends_with(end));
+            (disclosure.names || !is_name) && (disclosure.prices || !typed.key.starts_with("prices"))
+        };
+        Document {
+            name: if disclosure.names { self.name.clone() } else { String::new() },
+            scenario: share(&self.scenario),
+            draft: self.draft.as_ref().map(share),
+            typed: self.typed.iter().filter(is_shown).cloned().collect(),
+            options: self.options.clone(),
+            // It shows nowhere, so the sender cannot check it.
+            aside: Aside::default(),
+        }
+    }
+}

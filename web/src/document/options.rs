@@ -1,0 +1,114 @@
+//! The choices that affect what is shown, and are no part of the scenario.
+
+use ruscope::advice::{AdviceOptions, BulkLoadOptions, Shell};
+use ruscope::reserve::Settings;
+use ruscope::{Mode, Rus};
+use serde::{Deserialize, Serialize};
+
+use super::Applied;
+
+/// Stored for ever: a field may be added, but never changed or removed.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct Options {
+    pub view: View,
+    pub resource: usize,
+    /// Whether `resource` has been chosen, as opposed to being the first.
+    pub is_picked: bool,
+    /// Each view has its own first choice.
+    pub region: Option<usize>,
+    /// From and until, in seconds since 1970.
+    pub zoom: Option<(f64, f64)>,
+    pub local_time: bool,
+    pub shell: Shell,
+    /// A column of the comparison table, and whether it descends.
+    pub sort: Option<(usize, bool)>,
+    pub advice: AdviceOptions,
+    pub years: u32,
+    pub reserve_for: Settings,
+    pub buy: Option<Rus>,
+    pub months: u32,
+    pub hold_settings: bool,
+    pub target_mode: Option<Mode>,
+    pub target_rus: Option<Rus>,
+    pub bulk_load: BulkLoadOptions,
+    /// The advice just applied, until the next edit.
+    pub applied: Option<Applied>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum View {
+    Bill,
+    Compare,
+    Reserve,
+    Storage,
+    Partitions,
+    Change,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            view: View::Bill,
+            resource: 0,
+            is_picked: false,
+            region: None,
+            zoom: None,
+            local_time: false,
+            shell: Shell::Bash,
+            sort: None,
+            advice: AdviceOptions::default(),
+            years: 1,
+            reserve_for: Settings::Advised,
+            buy: None,
+            months: 24,
+            hold_settings: false,
+            target_mode: None,
+            target_rus: None,
+            bulk_load: BulkLoadOptions::default(),
+            applied: None,
+        }
+    }
+}
+
+impl Options {
+    /// A change planned for one resource is not meant for the next.
+    pub fn pick(&mut self, resource: usize) {
+        self.is_picked = true;
+        if resource != self.resource {
+            (self.resource, self.region, self.target_mode, self.target_rus) = (resource, None, None, None);
+        }
+    }
+
+    /// Whether the two differ only in where the user is looking, which is no step to undo.
+    pub fn asks_the_same(&self, other: &Options) -> bool {
+        let Options { view, resource, is_picked, region, zoom, local_time, shell, sort, .. } = *self;
+        *self == Options { view, resource, is_picked, region, zoom, local_time, shell, sort, ..other.clone() }
+    }
+
+    /// Those that carry over to a scenario that brings no choices of its own.
+    pub fn habits(&self) -> Options {
+        let Options { view, local_time, shell, advice, .. } = *self;
+        let advice = if advice.check().is_ok() { advice } else { AdviceOptions::default() };
+        Options { view, local_time, shell, advice, ..Options::default() }
+    }
+}
+
+impl View {
+    pub const ALL: [View; 6] =
+        [View::Bill, View::Compare, View::Reserve, View::Storage, View::Partitions, View::Change];
+
+    pub fn title(self) -> &'static str {
+        ["Bill", "Compare", "Reserve", "Storage", "Partitions", "Change"][self as usize]
+    }
+
+    /// As in attributes.
+    pub fn name(self) -> String {
+        self.title().to_ascii_lowercase()
+    }
+
+    pub fn named(name: &str) -> Option<View> {
+        View::ALL.into_iter().find(|view| view.name() == name)
+    }
+}

@@ -1,0 +1,81 @@
+use ruscope::Rus;
+
+use super::history::Slot;
+use super::*;
+use crate::examples;
+
+fn state() -> State {
+    State::new(examples::welcome(), Time(0)).unwrap()
+}
+
+fn set_max(state: &mut State, key: &str, rus: u64) {
+    state.apply(Action::Edit(key.into(), Box::new(move |it| it.resources[0].rus = Some(Rus(rus)))));
+}
+
+fn priced_max(state: &State) -> u64 {
+    state.priced.report.resources[0].rus.unwrap().0
+}
+
+fn open(state: &mut State, scenario: Scenario, origin: Origin) {
+    state.apply(Action::Open(Document::of(scenario).into(), origin));
+}
+
+#[test]
+fn a_wrong_value_is_left_out_and_later_edits_still_count() {
+    let mut state = state();
+    set_max(&mut state, "rus", 20_500);
+    state.apply(Action::Edit("storage".into(), Box::new(|it| it.resources[0].storage_gb = 777.0)));
+    assert_eq!((state.is_stale(), priced_max(&state)), (true, 30_000));
+    assert_eq!(state.document.scenario.resources[0].storage_gb, 777.0);
+    assert_eq!(state.document.entered().resources[0].rus, Some(Rus(20_500)));
+    set_max(&mut state, "rus", 45_000);
+    assert_eq!((state.is_stale(), priced_max(&state)), (false, 45_000));
+}
+
+#[test]
+fn typing_in_one_field_is_one_undo_step_until_the_user_looks_elsewhere() {
+    let mut state = state();
+    for rus in [4, 40, 400, 4_000, 40_000] {
+        set_max(&mut state, "rus", rus);
+    }
+    state.apply(Action::Choose(String::new(), Box::new(|it| it.view = View::Storage)));
+    set_max(&mut state, "rus", 50_000);
+    let mut after = |action| {
+        state.apply(action);
+        priced_max(&state)
+    };
+    let steps = [Action::Undo, Action::Undo, Action::Undo, Action::Redo, Action::Redo];
+    assert_eq!(steps.map(&mut after), [40_000, 30_000, 30_000, 40_000, 50_000]);
+}
+
+#[test]
+fn a_cancelled_drag_leaves_no_trace() {
+    let mut state = state();
+    set_max(&mut state, "rus", 40_000);
+    state.apply(Action::Undo);
+    set_max(&mut state, DRAG, 20_000);
+    set_max(&mut state, DRAG, 10_000);
+    state.apply(Action::Cancel);
+    assert_eq!((priced_max(&state), state.can_undo(), state.work.is_edited), (30_000, false, false));
+    state.apply(Action::Redo);
+    assert_eq!(priced_max(&state), 40_000);
+}
+
+#[test]
+fn a_scenario_that_is_not_valid_changes_nothing() {
+    let mut state = state();
+    set_max(&mut state, "rus", 40_000);
+    open(&mut state, Scenario { resources: Vec::new(), ..examples::welcome() }, Origin::File);
+    assert_eq!(priced_max(&state), 40_000);
+    assert!(state.notice.unwrap().text.contains("resources: found 0 item"));
+}
+
+#[test]
+fn storage_that_answers_late_does_not_replace_an_edit() {
+    let (mut untouched, mut edited) = (state(), state());
+    set_max(&mut edited, "rus", 40_000);
+    for state in [&mut untouched, &mut edited] {
+        open(state, examples::smallest(), Origin::Restored(Slot { id: "a".into(), edited: true }));
+    }
+    assert_eq!((priced_max(&untouched), untouched.can_undo(), priced_max(&edited)), (10_000, false, 40_000));
+}
