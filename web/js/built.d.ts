@@ -7,7 +7,7 @@ declare module "built:app" {
     /** The choices in a version 1 link. */
     attributes?: Record<string, string>;
     /** Where a stored document came from. */
-    slot?: { id: string; edited: boolean };
+    slot?: { id: string; own: boolean };
     message?: string;
   }
   export interface App {

@@ -9,7 +9,9 @@ import { encodeLink } from "./link.js";
 
 /** Attributes that belong to the host page. Any other goes to the calculator, which reports a misspelt one. */
 const HOST_ATTRIBUTE = /^(?:site-url|id|class|style|title|lang|dir|role|slot|part|hidden|inert|tabindex|translate|markdown|(?:data-|aria-|on|_).*)$/;
-const PLACEHOLDER_CSS = ".ru-scope-waiting { min-height: 640px; margin: 0; font: 14px system-ui, sans-serif; color: gray }";
+const PLACEHOLDER_CSS =
+  ".ru-scope-waiting { min-height: 640px; margin: 0; font: 14px system-ui, sans-serif; color: gray } " +
+  "@media print { .ru-scope-waiting { display: none } }";
 
 /**
  * Documentation sites turn the page on an arrow or a letter, and cannot see that a field in a shadow root has the focus.

@@ -45,9 +45,9 @@ export async function startPage({ siteUrl, isOffline, compile, importer }) {
     recent: () => work.recent(),
     open: (/** @type {string} */ id) => work.open(id),
     forget: (/** @type {string} */ id) => work.forget(id),
-    async save(/** @type {import("./storage.js").Work} */ state) {
+    async save(/** @type {() => import("./storage.js").Work} */ describe) {
       const link = unsavedLink;
-      await work.save(state);
+      await work.save(describe);
       // Left in the address, the link would open again on reload in place of the work done since.
       if (link && location.hash.slice(1) === link) history.replaceState(null, "", location.href.split("#")[0]);
     },

@@ -1,7 +1,7 @@
 // Saved work, in IndexedDB. Each tab works in a slot, and never writes over what another tab has there.
 // Stored state must open in every later release, so fields here may be added but never changed.
 
-import { openDB } from "idb";
+import { archiveKey, change, connect, remove } from "./database.js";
 
 /**
  * @typedef {{ resources: object[] }} Scenario
@@ -14,7 +14,8 @@ import { openDB } from "idb";
  * @property {number} revision
  * @property {string} label
  * @property {number} savedAt
- * @property {boolean} edited Only slots without it are ever evicted.
+ * @property {boolean} edited
+ * @property {boolean} [own] Whether it is more than an example, as is a link that was only looked at.
  * @property {Scenario} scenario
  * @property {object} [page] The rest of the document. Version 1 has none.
  *
@@ -26,11 +27,11 @@ import { openDB } from "idb";
  * @property {Archive} [archive]
  * @property {string} label
  * @property {boolean} edited
+ * @property {boolean} own
  */
 
 const TAB_KEY = "ruscope.slot";
-const UNEDITED_SLOTS_KEPT = 8;
-const CONNECT_WAIT_MS = 5000;
+const SPARE_SLOTS = 8;
 
 export class SavedWork {
   /** @type {Promise<import("idb").IDBPDatabase> | undefined} */
@@ -46,14 +47,15 @@ export class SavedWork {
   /** @type {{ id: string, release?: () => void } | undefined} Without a release, another open tab had it first. */
   #held;
   #writesPending = 0;
-  #hasUnsavedEdit = false;
+  /** @type {Set<number>} The keys of edited work whose last save failed. */
+  #unsaved = new Set();
   #hasSaved = false;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
 
   /** Whether closing the tab now would lose something. */
   get isAtRisk() {
-    return this.#writesPending > 0 || this.#hasUnsavedEdit;
+    return this.#writesPending > 0 || this.#unsaved.size > 0;
   }
 
   /**
@@ -70,7 +72,7 @@ export class SavedWork {
       this.#stored = { id, ...bulk };
       await this.#hold(id);
       setTabSlot(id);
-      return { document, slot: { id, edited: slot.edited } };
+      return { document, slot: { id, own: isKept(slot) || Boolean(slot.own) } };
     });
   }
 
@@ -83,7 +85,7 @@ export class SavedWork {
   recent() {
     return this.#inTurn(async (database) =>
       newestFirst(await database.getAll("slots"))
-        .filter(({ edited }) => edited)
+        .filter(isKept)
         .map(({ id, label, savedAt }) => ({ id, label, savedAt })),
     );
   }
@@ -93,16 +95,19 @@ export class SavedWork {
     return this.#inTurn((database) => change(database, (stores) => remove(stores, id)));
   }
 
-  /** @param {Work} work */
-  async save(work) {
+  /** @param {() => Work} describe */
+  async save(describe) {
+    this.#writesPending++;
+    // In a task of its own, so that packing samples does not hold up the drawing. Timeouts keep their order.
+    await new Promise((resolve) => setTimeout(resolve));
+    const work = describe();
     const bulk = { samples: work.samples ?? this.#bulk.samples, archive: work.archive ?? this.#bulk.archive };
     [this.#bulk, this.#hasSaved] = [bulk, true];
-    this.#writesPending++;
     try {
       await this.#inTurn((database) => this.#write(database, work, bulk));
-      this.#hasUnsavedEdit = false;
+      this.#unsaved.delete(work.key);
     } catch (error) {
-      this.#hasUnsavedEdit = work.edited;
+      if (work.edited) this.#unsaved.add(work.key);
       throw error;
     } finally {
       this.#writesPending--;
@@ -114,22 +119,24 @@ export class SavedWork {
    * @param {Work} work
    * @param {Bulk} bulk
    */
-  async #write(database, { key, slot: origin, document: { scenario, ...page }, label, edited }, bulk) {
+  async #write(database, { key, slot: origin, document: { scenario, ...page }, label, edited, own }, bulk) {
     const wanted = this.#places.get(key) ?? origin;
     const isFree = wanted !== undefined && (await this.#hold(wanted));
     const slot = await change(database, async (stores) => {
       /** @type {Slot | undefined} */
       const found = isFree ? await stores.slots.get(wanted) : undefined;
-      const own = found && found.revision === this.#revisions.get(found.id) ? found : undefined;
-      if (!own) {
-        const unedited = newestFirst(await stores.slots.getAll()).filter((slot) => !slot.edited);
-        for (const { id } of unedited.slice(UNEDITED_SLOTS_KEPT)) await remove(stores, id);
+      const ours = found && found.revision === this.#revisions.get(found.id) ? found : undefined;
+      if (!ours) {
+        const spare = newestFirst(await stores.slots.getAll()).filter((slot) => !isKept(slot));
+        for (const { id } of spare.slice(SPARE_SLOTS)) await remove(stores, id);
       }
-      const place = own ? { id: own.id, revision: own.revision + 1, edited: edited || own.edited } : { id: newId(), revision: 1, edited };
+      const place = ours
+        ? { id: ours.id, revision: ours.revision + 1, edited: edited || isKept(ours) }
+        : { id: newId(), revision: 1, edited };
       const stored = this.#stored.id === place.id ? this.#stored : {};
       if (stored.samples !== bulk.samples) await stores.samples.put(bulk.samples, place.id);
       if (stored.archive !== bulk.archive) await stores.samples.put(bulk.archive, archiveKey(place.id));
-      await stores.slots.put({ ...place, label, scenario, page, savedAt: Date.now() });
+      await stores.slots.put({ ...place, own, label, scenario, page, savedAt: Date.now() });
       return place;
     });
     this.#places.set(key, slot.id);
@@ -192,53 +199,17 @@ export class SavedWork {
   }
 }
 
-/** @typedef {Record<"slots" | "samples", import("idb").IDBPObjectStore<unknown, string[], string, "readwrite">>} Stores */
-
 /**
- * Makes all of a task's changes, or none.
- * @template T
- * @param {import("idb").IDBPDatabase} database
- * @param {(stores: Stores) => Promise<T>} task
+ * Whether a slot is listed, and never evicted. Version 1 could mark the user's work as not edited.
+ * @param {Slot} slot
  */
-async function change(database, task) {
-  const transaction = database.transaction(["slots", "samples"], "readwrite");
-  const stores = { slots: transaction.objectStore("slots"), samples: transaction.objectStore("samples") };
-  const changing = task(stores);
-  // A request that fails aborts the transaction by itself, but an error thrown between requests does not.
-  changing.catch(() => transaction.abort()).catch(() => {});
-  const [result] = await Promise.all([changing, transaction.done]);
-  return result;
-}
-
-/**
- * @param {Stores} stores
- * @param {string} id
- */
-function remove({ slots, samples }, id) {
-  return Promise.all([slots.delete(id), samples.delete(id), samples.delete(archiveKey(id))]);
-}
-
-/** @param {string} id */
-function archiveKey(id) {
-  return `${id}/archive`;
+function isKept(slot) {
+  return slot.edited || !slot.page;
 }
 
 /** @param {object} parts */
 function present(parts) {
   return Object.fromEntries(Object.entries(parts).filter(([, value]) => value));
-}
-
-/** @returns {Promise<import("idb").IDBPDatabase>} */
-function connect() {
-  return new Promise((resolve, reject) => {
-    setTimeout(() => reject(new DOMException("Storage does not answer.", "TimeoutError")), CONNECT_WAIT_MS);
-    openDB("ruscope", 1, {
-      upgrade(database) {
-        database.createObjectStore("slots", { keyPath: "id" });
-        database.createObjectStore("samples");
-      },
-    }).then(resolve, reject);
-  });
 }
 
 /**

@@ -12,9 +12,9 @@ use crate::embed::attributes;
 use crate::host::{self, Host};
 use crate::page::{Page, Shared};
 use crate::root::{self, Message, Root};
-use crate::state::{Action, Dialog, Notice, Origin};
+use crate::state::{Action, Dialog, Notice, Origin, State};
 use crate::views;
-use crate::widgets::{notice, only_if};
+use crate::widgets::{badge, notice, only_if};
 use crate::{assumptions, form, headline, questions};
 
 #[wasm_bindgen]
@@ -90,10 +90,22 @@ fn drop_files(event: &Event, send: &Callback<Message>) {
     send.emit(Message::Drop(js_sys::Array::from(&files).into()));
 }
 
-pub fn view(page: &Page, dropped: &Shared<Option<JsValue>>) -> Html {
+/// The title tells tabs apart, and heads each printed sheet.
+pub fn name_tab(page: &Page) {
+    let title = match page.shown.work.is_own() {
+        true => page.document().title() + " · RU Scope",
+        false => "RU Scope: Azure Cosmos DB throughput calculator".into(),
+    };
+    let document = gloo::utils::document();
+    if document.title() != title {
+        document.set_title(&title);
+    }
+}
+
+pub fn view(page: &Page, state: &State, dropped: &Shared<Option<JsValue>>) -> Html {
     html! {
         <>
-            {header(page)}
+            {header(page, state)}
             {questions::view(page)}
             <main>
                 {headline::view(page)}
@@ -103,13 +115,13 @@ pub fn view(page: &Page, dropped: &Shared<Option<JsValue>>) -> Html {
             </main>
             {footer(page)}
             // A dialog shows the notice itself, since all behind it is inert.
-            {only_if(page.state.dialog.is_none(), || notice(page))}
-            {dialogs::view(page, dropped)}
+            {only_if(state.dialog.is_none(), || notice(page, state.notice.as_ref()))}
+            {dialogs::view(page, state, dropped)}
         </>
     }
 }
 
-fn header(page: &Page) -> Html {
+fn header(page: &Page, state: &State) -> Html {
     let opens = |label, class, dialog| dialogs::opener(page, label, class, dialog);
     let rename = page.dispatch.reform(|event: InputEvent| {
         Action::Rename(event.target_unchecked_into::<HtmlInputElement>().value())
@@ -128,13 +140,14 @@ fn header(page: &Page) -> Html {
             <h1>{crate::widgets::icon("M1 13h3V8h4V3h4v7h3")}{"RU Scope"}</h1>
             <p>{"Azure Cosmos DB throughput calculator"}</p>
             <div class="work">
+                {only_if(!page.shown.work.is_own(), || badge("badge plain", "Example"))}
                 <input type="text" aria-label="Name of this work" maxlength="120" value={name} placeholder={default_name} oninput={rename} />
                 {opens("Saved work", "", Dialog::Saved)}
             </div>
             <b class="printed">{page.document().title()}</b>
             <div class="history">
-                {history("Undo", "M6 3 2.5 6.5 6 10M3 6.5h7a3.5 3.5 0 0 1 0 7H8", page.state.can_undo(), || Action::Undo)}
-                {history("Redo", "m10 3 3.5 3.5L10 10m3-3.5H6a3.5 3.5 0 0 0 0 7h2", page.state.can_redo(), || Action::Redo)}
+                {history("Undo", "M6 3 2.5 6.5 6 10M3 6.5h7a3.5 3.5 0 0 1 0 7H8", state.can_undo(), || Action::Undo)}
+                {history("Redo", "m10 3 3.5 3.5L10 10m3-3.5H6a3.5 3.5 0 0 0 0 7h2", state.can_redo(), || Action::Redo)}
             </div>
             <div class="actions">
                 {opens("Examples", "", Dialog::Examples)}

@@ -59,46 +59,37 @@ pub fn hourly_bill(page: &Page) {
         "Meter units".into(),
         format!("Throughput before reservations ({})", report.currency),
     ];
-    headings.extend((0..report.resources.len()).map(|at| page.resource_name(at) + " billed RU/s"));
+    let is_serverless = report.resources[0].billed_rus.is_none();
+    let (count, unit) = (report.resources.len(), if is_serverless { " consumed RU" } else { " billed RU/s" });
+    headings.extend((0..count).map(|at| page.resource_name(at) + unit));
     let row = |hour: usize| {
         let account = [
             report.hourly.meter_units.get(hour).copied(),
             report.hourly.cost.get(hour).map(|cost| cost.to_f64()),
         ];
-        let billed =
-            report.resources.iter().map(|it| it.billed_rus.as_ref().map(|levels| levels[hour].into()));
-        [hour_name(page, report.hour_starts[hour])]
-            .into_iter()
-            .chain(account.into_iter().chain(billed).map(number))
-            .collect()
+        let each = (0..count).map(|at| match &report.resources[at].billed_rus {
+            Some(levels) => Some(levels[hour].into()),
+            None => page.calculator().consumed_ru(at, hour),
+        });
+        let figures = account.into_iter().chain(each).map(number);
+        [hour_name(page, report.hour_starts[hour])].into_iter().chain(figures).collect()
     };
     let summary = |label: &str, units: Option<f64>, cost: String| {
         let mut cells = vec![as_text(label), number(units), cost];
         cells.resize(headings.len(), String::new());
         cells
     };
-    let (month, hourly) =
-        (&report.monthly, report.hourly.cost.iter().copied().reduce(|sum, cost| sum + cost));
-    let totals = [
-        summary(
-            &format!("Total of {} hours", report.hours),
-            Some(report.meter_units),
-            number(hourly.map(Money::to_f64)),
-        ),
-        summary(
-            "A month: throughput not reserved",
-            Some(report.monthly_meter_units),
-            cents(month.throughput),
-        ),
-        summary("A month: reservations", None, cents(Some(month.reservation))),
-        summary("A month: storage", None, cents(Some(month.storage))),
-        summary("A month: backup", None, cents(Some(month.backup))),
-        summary(
-            &format!("A month: {}", page.locale.qualified(report.certainty, "total")),
-            None,
-            cents(month.total),
-        ),
-    ];
+    let month = |label: &str, certainty, units, cost| {
+        let label = format!("A month: {label}, {}", page.locale.qualified(certainty, ""));
+        summary(label.trim_end_matches([',', ' ']), units, cents(cost))
+    };
+    let column = report.hourly.cost.iter().copied().reduce(|sum, cost| sum + cost).map(Money::to_f64);
+    let mut totals =
+        vec![summary(&format!("Total of {} hours", report.hours), Some(report.meter_units), number(column))];
+    totals.extend(
+        report.lines.iter().map(|it| month(&page.locale.say(&it.label), it.certainty, None, it.monthly)),
+    );
+    totals.push(month("Total", report.certainty, Some(report.monthly_meter_units), report.monthly.total));
     download(page, "hourly-bill.csv", &headings, &mut (0..report.hours).map(row).chain(totals));
 }
 

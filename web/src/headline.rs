@@ -17,9 +17,9 @@ use crate::widgets::{button, group, held, notes, only_if, plain_button, tag, tex
 const WARNINGS_SHOWN: usize = 2;
 
 pub fn view(page: &Page) -> Html {
-    let ((figure, rest), is_stale) = (parts(page), page.state.is_stale());
+    let ((figure, rest), is_stale) = (parts(page), page.shown.is_stale());
     // Lines that came and went during a drag would move the chart under the pointer.
-    let advice = (!page.state.is_dragging()).then(|| advice(page));
+    let advice = (!page.shown.is_dragging).then(|| advice(page));
     let class = if is_stale { "headline stale" } else { "headline" };
     let headline = html! { <h2 {class} data-testid="headline" aria-live="polite" aria-atomic="true"><strong>{figure}</strong>{rest}</h2> };
     // The fault lies over the breakdown, so that the field being typed in stays where it is.
@@ -52,11 +52,14 @@ fn parts(page: &Page) -> (String, String) {
         // Within a range, it could be more or less.
         _ if report.monthly_range.is_some() => String::new(),
         Some(share) if report.resources.len() == 1 && share.abs() >= 0.005 => {
-            format!(
-                ", {} {} than manual",
-                locale.percent(share.abs(), 0),
-                if share > 0.0 { "less" } else { "more" }
-            )
+            let setting = match page.scenario().resources[0].schedule {
+                Some(_) => "on the same schedule".into(),
+                None => {
+                    format!("at {}", locale.number(report.resources[0].rus.unwrap_or_default().0 as f64, 0))
+                }
+            };
+            let (share, way) = (locale.percent(share.abs(), 0), if share > 0.0 { "less" } else { "more" });
+            format!(", {share} {way} than manual {setting}")
         }
         _ => String::new(),
     };
@@ -95,14 +98,6 @@ fn breakdown(page: &Page) -> String {
     if report.monthly_meter_units > 0.0 {
         parts.push(format!("{} meter units", locale.number(report.monthly_meter_units, 0)));
     }
-    if let (Some(manual), [only]) = (report.monthly_on_manual, &report.resources[..]) {
-        let sum = locale.rough_money(manual);
-        parts.extend(
-            only.rus
-                .filter(|_| report.monthly_range.is_none())
-                .map(|rus| format!("manual at {} would be {sum}", locale.rus(rus))),
-        );
-    }
     if report.certainty == Certainty::Estimate {
         parts.push("an estimate, as the bill's notes explain".into());
     }
@@ -111,7 +106,7 @@ fn breakdown(page: &Page) -> String {
 
 /// Names the field at fault, whose own message may be out of sight.
 fn staleness(page: &Page) -> Html {
-    let (document, error) = (page.document(), page.state.error.as_ref());
+    let (document, error) = (page.document(), page.shown.error.as_ref());
     let typed = document.unread().next().or_else(|| document.typed_in(&error?.field));
     let key = typed.map(|typed| &typed.key).or(error.map(|error| &error.field));
     let resource = key.and_then(|key| key.strip_prefix("resources[")?.split(']').next()?.parse().ok());

@@ -18,8 +18,9 @@ extern "C" {
 
     #[wasm_bindgen(method, getter, js_name = isOffline)]
     pub fn is_offline(this: &Host) -> bool;
+    /// `describe` is a function that gives the work, and is called once.
     #[wasm_bindgen(method)]
-    pub fn save(this: &Host, work: &JsValue) -> Promise;
+    pub fn save(this: &Host, describe: &JsValue) -> Promise;
     #[wasm_bindgen(method)]
     pub fn recent(this: &Host) -> Promise;
     #[wasm_bindgen(method)]

@@ -24,7 +24,8 @@ struct Limit {
 
 pub enum Link {
     Pending,
-    TooLarge,
+    /// With what a file in its place may reveal.
+    TooLarge(Disclosure),
     Ready {
         /// Without the `#`.
         fragment: String,
@@ -69,19 +70,20 @@ impl Linked {
     }
 
     fn encode(&mut self, context: &Context<Linked>) {
-        let LinkedProps { page, disclosure, .. } = context.props();
+        let (page, disclosure) = (&context.props().page, context.props().disclosure);
         let limit = if page.is_embed { FOLLOWED } else { SHARED };
         if page.scenario().sample_count() > limit.samples {
-            self.link = Link::TooLarge;
+            self.link = Link::TooLarge(disclosure);
             return;
         }
-        let document = format::write(&page.document().shared(*disclosure));
+        let document = format::write(&page.document().shared(disclosure));
         let (link, request, encoding) =
             (context.link().clone(), self.request, page.host.encode_link(&document));
         let done = move |outcome: Result<JsValue, String>| {
             let fragment =
                 outcome.ok().and_then(|it| it.as_string()).filter(|it| it.len() <= limit.characters);
-            let ready = fragment.map_or(Link::TooLarge, |fragment| Link::Ready { fragment, document });
+            let ready =
+                fragment.map_or(Link::TooLarge(disclosure), |fragment| Link::Ready { fragment, document });
             link.send_message(Message::Encoded(request, ready));
         };
         host::when_settled(encoding, Box::new(done));

@@ -1,4 +1,4 @@
-//! What every view and form is given: the state, and the means to change it and to word it.
+//! What every view and form is given: what is shown, and the means to change it and to word it.
 
 use std::ops::Deref;
 use std::rc::Rc;
@@ -14,15 +14,16 @@ use yew::Callback;
 use crate::document::{Applied, Document, Options};
 use crate::host::{self, Host};
 use crate::locale::Locale;
-use crate::state::{Action, Dialog, Notice, State};
+use crate::state::{Action, Dialog, Notice, Shown};
 
 /// Compared by identity, so that Yew never looks inside large data.
 pub struct Shared<T: ?Sized>(pub Rc<T>);
 
 pub type Page = Shared<Context>;
 
+/// Made anew only when something in it changes, so a component that is given the same one has nothing to do.
 pub struct Context {
-    pub state: Rc<State>,
+    pub shown: Rc<Shown>,
     pub dispatch: Callback<Action>,
     pub locale: Locale,
     pub host: Host,
@@ -34,11 +35,11 @@ pub struct Context {
 
 impl Context {
     pub fn calculator(&self) -> &Calculator {
-        &self.state.priced.calculator
+        &self.shown.priced.calculator
     }
 
     pub fn report(&self) -> &Report {
-        &self.state.priced.report
+        &self.shown.priced.report
     }
 
     /// The scenario that the results are for. Forms show what was entered instead, which may not be valid.
@@ -51,29 +52,20 @@ impl Context {
     }
 
     pub fn document(&self) -> &Document {
-        &self.state.document
+        &self.shown.document
     }
 
     pub fn is_imported(&self) -> bool {
         self.scenario().imports.is_some() || self.scenario().resources.iter().any(Resource::is_measured)
     }
 
-    /// Whether a view would look the same on both pages.
-    pub fn shows_the_same(&self, other: &Context) -> bool {
-        let (own, others) = (self.document(), other.document());
-        let manner = |it: &Context| {
-            (it.theme, it.is_readonly, it.is_printing, it.state.is_dragging(), it.state.work.key)
-        };
-        Rc::ptr_eq(&self.state.priced, &other.state.priced)
-            && manner(self) == manner(other)
-            && (&own.name, &own.options, &own.typed, &own.draft)
-                == (&others.name, &others.options, &others.typed, &others.draft)
-    }
-
     pub fn price_date(&self) -> String {
         let prices = &self.scenario().prices;
-        let whose =
-            if prices.regions.is_empty() && prices.discount == 0.0 { "List prices" } else { "Prices" };
+        let whose = match prices.regions.is_empty() {
+            true if prices.discount == 0.0 => "List prices",
+            false if prices.date.is_none() => "Your own prices, and any others",
+            _ => "Prices",
+        };
         format!("{whose} as of {}, in {}, before tax.", self.report().prices_date, self.report().currency)
     }
 

@@ -12,7 +12,7 @@ use crate::widgets::{button, group, reveal};
 const OVERPAYING: &str = "Am I overpaying?";
 
 pub fn view(page: &Page) -> Html {
-    let question = |example: &'static Example| match page.state.work.is_own() {
+    let question = |example: &'static Example| match page.shown.work.is_own() {
         true => asked(page, example.own_title, example.view),
         false => button(page, example.title, "", |page| open_example(page, example)),
     };

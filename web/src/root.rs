@@ -33,12 +33,12 @@ pub enum Message {
 }
 
 pub struct Root {
-    state: Rc<State>,
+    state: State,
+    page: Page,
     framing: Framing,
     /// Files dropped on the page, for the import dialog.
     dropped: Shared<Option<JsValue>>,
     darkness: Option<MediaQueryList>,
-    is_printing: bool,
     saver: Saver,
     announced: Option<Shared<Priced>>,
     _listeners: Vec<EventListener>,
@@ -70,64 +70,78 @@ impl Component for Root {
         let Ok(state) = State::new(examples::welcome(), today()) else {
             unreachable!("a test opens every example")
         };
+        let framing = Framing::default();
         Root {
-            state: Rc::new(state),
-            framing: Framing::default(),
+            page: page(context, &state, &framing, theme(&framing, darkness.as_ref()), false),
+            state,
+            framing,
             dropped: Shared::new(None),
             darkness,
-            is_printing: false,
             saver: Saver::default(),
             announced: None,
             _listeners: listeners,
         }
     }
 
-    fn update(&mut self, _: &Context<Root>, message: Message) -> bool {
+    fn update(&mut self, context: &Context<Root>, message: Message) -> bool {
+        let mut is_printing = self.page.is_printing;
         match message {
-            Message::Act(action) => Rc::make_mut(&mut self.state).apply(action),
+            Message::Act(action) => self.state.apply(action),
             Message::Frame(framing) => self.framing = framing,
             Message::Drop(files) => self.dropped = Shared::new(Some(files)),
-            Message::Print(is_printing) => self.is_printing = is_printing,
+            Message::Print(has_begun) => is_printing = has_begun,
             Message::Redraw => {}
         }
         if self.state.dialog.is_none() {
             self.dropped = Shared::new(None);
         }
+        let (theme, old) = (theme(&self.framing, self.darkness.as_ref()), &self.page);
+        let is_same = Rc::ptr_eq(&old.shown, &self.state.shown)
+            && (old.theme, old.is_readonly, old.is_printing)
+                == (theme, self.framing.is_readonly, is_printing);
+        if !is_same {
+            self.page = page(context, &self.state, &self.framing, theme, is_printing);
+        }
         true
     }
 
-    fn view(&self, context: &Context<Root>) -> Html {
-        let page = self.page(context);
+    fn view(&self, _: &Context<Root>) -> Html {
+        let page = &self.page;
         let theme = if page.theme == Theme::Dark { "dark" } else { "light" };
         let (frame, content) = match page.is_embed {
-            true => ("embed", embed::view(&page, &self.framing)),
-            false => ("app", app::view(&page, &self.dropped)),
+            true => ("embed", embed::view(page, &self.framing, self.state.notice.as_ref())),
+            false => ("app", app::view(page, &self.state, &self.dropped)),
         };
         html! { <div class={["ruscope", frame, theme].join(" ")} lang="en">{content}</div> }
     }
 
     fn rendered(&mut self, context: &Context<Root>, _: bool) {
-        let Some(on_report) = &context.props().on_report else { return self.saver.save(&self.page(context)) };
-        let priced = Some(Shared(self.state.priced.clone()));
+        let Some(on_report) = &context.props().on_report else {
+            app::name_tab(&self.page);
+            return self.saver.save(&self.page, self.state.is_untouched);
+        };
+        let priced = Some(Shared(self.page.shown.priced.clone()));
         if self.announced != priced && self.framing.is_ready() {
-            on_report.emit(ruscope_bridge::write(&self.state.priced.report));
+            on_report.emit(ruscope_bridge::write(self.page.report()));
         }
         self.announced = priced;
     }
 }
 
-impl Root {
-    fn page(&self, context: &Context<Root>) -> Page {
-        let is_dark = self.darkness.as_ref().is_some_and(MediaQueryList::matches);
-        Shared::new(page::Context {
-            state: self.state.clone(),
-            dispatch: context.link().callback(Message::Act),
-            locale: Locale::of(&self.state),
-            host: context.props().host.clone(),
-            theme: self.framing.theme.unwrap_or(if is_dark { Theme::Dark } else { Theme::Light }),
-            is_embed: context.props().on_report.is_some(),
-            is_readonly: self.framing.is_readonly,
-            is_printing: self.is_printing,
-        })
-    }
+fn theme(framing: &Framing, darkness: Option<&MediaQueryList>) -> Theme {
+    let is_dark = darkness.is_some_and(MediaQueryList::matches);
+    framing.theme.unwrap_or(if is_dark { Theme::Dark } else { Theme::Light })
+}
+
+fn page(context: &Context<Root>, state: &State, framing: &Framing, theme: Theme, is_printing: bool) -> Page {
+    Shared::new(page::Context {
+        shown: state.shown.clone(),
+        dispatch: context.link().callback(Message::Act),
+        locale: Locale::of(&state.shown),
+        host: context.props().host.clone(),
+        theme,
+        is_embed: context.props().on_report.is_some(),
+        is_readonly: framing.is_readonly,
+        is_printing,
+    })
 }

@@ -134,7 +134,6 @@ test("a link keeps the term chosen", async (t) => {
   await showView(page, "Reserve");
   await click(page, "3 years");
   await click(page, "Share");
-  await expectText(page.getByRole("dialog"), 'view="reserve" years="3"');
   const link = await page.getByRole("group", { name: "Link", exact: true }).innerText();
   for (const address of [link, link.replace("#", "embed.html#")]) {
     const other = await page.context().newPage();

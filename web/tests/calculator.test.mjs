@@ -10,7 +10,7 @@ const steady = (rus, max) => ({ Shape: "Steady", "Peak RU/s": rus, "Max RU/s": m
 test("it opens on an example, already answered", async (t) => {
   const page = await openApp(t);
   // 45 hours at 450 units and 123 at 90, × $0.008 × 730 ÷ 168, and 200 GB × $0.25.
-  await expectHeadline(page, /^\$1,139 a month on autoscale, 37% less than manual$/);
+  await expectHeadline(page, /^\$1,139 a month on autoscale, 37% less than manual at 30,000$/);
   await expectText(page.locator(".summary"), "136,093 meter units", "Reserve 9,000 RU/s for a year and save $105");
 });
 
@@ -142,4 +142,14 @@ test("trying serverless and coming back leaves every container's setting as it w
   await click(page, "Autoscale");
   // $1,138.74, and 500 units × $0.008 × 730.
   await expectHeadline(page, /^\$4,059 /);
+});
+
+test("the total is about what it says when any of its lines is", async (t) => {
+  const page = await openApp(t);
+  await enter(page, { Region: "Qatar Central" });
+  await expectText(page.locator(".total"), /about \$/);
+  // With a rate of one's own for throughput, only the storage is estimated.
+  await unfold(page, "Prices and currency");
+  await enter(page, { "100 RU/s an hour": "0.008" });
+  await expectText(page.locator(".items").first(), /units in 168 hours \$1,088\.74 Storage.*about \$.* Total .*about \$/);
 });

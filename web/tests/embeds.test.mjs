@@ -157,7 +157,7 @@ test("attributes choose what a view is asked, and where its link leads", async (
     await embed.scrollIntoViewIfNeeded();
     await expectText(card(embed), cases[at][1]);
   }
-  await embeds[2].locator("a[href^='https://example.com/calculator/#v1.']").waitFor();
+  await embeds[2].locator("a[href^='https://example.com/calculator/#v2.']").waitFor();
 });
 
 test("a scenario property set before the script arrives is used", async (t) => {
@@ -205,7 +205,7 @@ test("a bad attribute is a message in place, which spares other embeds and goes 
     ["max-ru", "4000", /no attribute “max-ru”/],
     ["regions", "atlantis", /atlantis/],
     ["scenario", "{", /not JSON/],
-    ["scenario", JSON.stringify(scenario({}, { version: 2 })), /version.*2/],
+    ["scenario", JSON.stringify(scenario({}, { version: 3 })), /version 3/],
   ];
   for (const [name, value, message] of cases) {
     await set(embed, name, value);
@@ -250,7 +250,7 @@ test("an embed works under a strict policy, and neither reads nor writes the hos
   await expectHeadline(page, STEADY);
   await field(page, "Peak RU/s").fill("8000");
   await expectHeadline(page, AT_8000);
-  await page.locator("a[href*='#v1.']").waitFor();
+  await page.locator("a[href*='#v2.']").waitFor();
   assert.deepEqual([page.url(), await page.evaluate("touched"), await profile.cookies()], [url, [], []]);
 });
 
@@ -263,7 +263,7 @@ test("an embed whose wasm cannot be fetched says so", async (t) => {
 test("a frame works in a page that allows no script, from attributes in its address", async (t) => {
   // A frame needs no header from the site.
   const { url } = await serveSite();
-  const frames = ["?shape=steady&peak-rus=8000&onclick=x", "?view=bil", "#v1.AAAA"];
+  const frames = ["?shape=steady&peak-rus=8000&onclick=x", "?view=bil", "#v2.AAAA"];
   const body = frames.map((rest) => `<iframe width="600" height="250" src="${url}embed.html${rest}"></iframe>`).join("");
   const page = await openPage(t, await hostPage(body, { headers: { "Content-Security-Policy": "script-src 'none'" } }));
   const [good, bad, damaged] = frames.map((_, at) => page.locator("iframe").nth(at).contentFrame());
@@ -273,4 +273,34 @@ test("a frame works in a page that allows no script, from attributes in its addr
   await expectHeadline(good, STEADY);
   await expectAlert(bad, /view is “bil”/);
   await expectAlert(damaged, /link is damaged/);
+});
+
+test("the resource and months attributes choose the container and the look-ahead", async (t) => {
+  const resources = [scenario().resources[0], scenario({ name: "archive", storageGrowthGbPerMonth: 100 }).resources[0]];
+  const { embed } = await open(t, `<ru-scope view="storage" resource="archive" scenario='${JSON.stringify(scenario({}, { resources }))}'></ru-scope>`);
+  // A max of 10,000 holds 1,000 GB, which takes ten months.
+  const raise = /storage raises the setting from 10,000/;
+  await expectText(embed.locator(".answer"), raise);
+  await set(embed, "months", "6");
+  await eventually(async () => assert.doesNotMatch(await embed.locator(".answer").innerText(), raise));
+});
+
+test("Open in RU Scope carries more samples than a shared link does, and beyond that offers a file", async (t) => {
+  const { page, embed } = await open(t, steady());
+  const show = (hours) => {
+    const seconds = Array.from({ length: hours * 3600 }, (_, at) => (at % 7200 < 60 ? 6000 : 200));
+    const large = scenario({ workload: shipping.trace(seconds, 1) });
+    return embed.evaluate((it, content) => {
+      for (const name of it.getAttributeNames()) it.removeAttribute(name);
+      it.scenario = JSON.parse(content);
+    }, JSON.stringify(large));
+  };
+  await show(30);
+  await expectHeadline(embed, TWO_HOURS);
+  await expectHeadline(await openPage(t, await embed.getByRole("link", { name: "Open in RU Scope" }).getAttribute("href")), TWO_HOURS);
+  await show(140);
+  const { bytes } = await shipping.download(page, "Too large for a link: save as a file", embed);
+  const app = await openPage(t, site.url);
+  await shipping.openFile(app, bytes.toString());
+  await expectHeadline(app, TWO_HOURS);
 });

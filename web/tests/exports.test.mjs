@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { startPrinting } from "./page.mjs";
+import { enter, openExample, startPrinting } from "./page.mjs";
 import { WELCOME, download, expectText, fragmentOf, press, scenario } from "./shipping.mjs";
 import { eventually, expectHeadline, openPage, openProfile, openTab, serveSite } from "./support.mjs";
 
@@ -24,12 +24,47 @@ test("the hourly bill is a CSV with plain numbers, whatever the locale", async (
     "2026-06-01T00:00:00Z,90,0.72,6000",
     "2026-06-01T01:00:00Z,15,0.12,1000",
     "Total of 2 hours,105,0.84,",
-    "A month: throughput not reserved,38325,306.6,",
-    "A month: reservations,,0,",
-    "A month: storage,,0,",
-    "A month: backup,,0,",
-    "A month: total,,306.6,",
+    "A month: payroll in East US 2,,306.6,",
+    "A month: Total,38325,306.6,",
   ]);
+});
+
+test("a typed week has weekdays, serverless has its RU, and the rows add up to the month on screen", async (t) => {
+  const workload = { kind: "pattern", shape: "steady", peakRus: 1000, meanToPeak: 0.5 };
+  const lines = await hourlyBill(t, scenario({ mode: "serverless", rus: undefined, storageGb: 40, workload }));
+  const rows = lines.map((line) => line.replaceAll('"', "").split(","));
+  assert.equal(rows[0][3], "payroll consumed RU");
+  // 500 RU/s for 3,600 seconds, at $0.25 a million.
+  assert.deepEqual([rows[1], rows[168]], [["Week 1 Mon 00:00", "0", "0.45", "1800000"], ["Week 1 Sun 23:00", "0", "0.45", "1800000"]]);
+  // $0.45 × 168, $0.45 × 730, and 40 GB × $0.25.
+  assert.deepEqual(rows.slice(169).map((row) => row.at(-2)), ["75.6", "328.5", "10", "338.5"]);
+});
+
+test("the advice is in cents, with its total", async (t) => {
+  const page = await openPage(t, site.url);
+  await openExample(page, "A shop with five containers");
+  const together = /Together: \$([\d,.]+) a month saved/.exec(await page.getByRole("tabpanel").innerText())[1];
+  const { bytes } = await download(page, "Export CSV");
+  const rows = bytes.toString().trimEnd().split("\r\n").slice(1).map((line) => line.split(","));
+  for (const sum of rows.flatMap((row) => [row[3], row[7]])) assert.match(sum, /^(-?\d+(\.\d\d?)?)?$/);
+  const savings = rows.map((row) => Number(row[7]));
+  assert.equal(savings.pop(), Number(together.replaceAll(",", "")));
+  assert.ok(Math.abs(savings.reduce((sum, saving) => sum + saving) - together.replaceAll(",", "")) < 0.03);
+});
+
+test("a saved chart names its container, whatever characters the name has", async (t) => {
+  const svgText = async (page) => {
+    const { bytes } = await download(page, "SVG");
+    const read = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement.textContent;
+    return page.evaluate(read, bytes.toString());
+  };
+  const open = (content) => openPage(t, `${site.url}#${fragmentOf({ scenario: content, view: "storage" })}`);
+  const alone = await open(scenario({ name: "pay\uffffroll" }));
+  await enter(alone, { "Name of this work": "Q\u0001one" });
+  assert.match(await svgText(alone), /For pay\ufffdroll in Q\ufffdone\./);
+  const two = await open(scenario({}, { resources: ["first", "second"].map((name) => scenario({ name }).resources[0]) }));
+  await enter(two, { Container: "second" });
+  assert.match(await svgText(two), /^\s*second: /);
 });
 
 test("names that look like formulas stay text", async (t) => {

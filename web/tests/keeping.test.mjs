@@ -10,6 +10,7 @@ import { eventually, expectHeadline, openProfile, openTab, serveSite, temporaryF
 const { TWO_HOURS, WELCOME, WITH_GB, expectAlert, expectSaved, importExports, setStorage } = shipping;
 
 const site = await serveSite();
+const PHONE = { hasTouch: true, isMobile: true, viewport: { width: 360, height: 740 } };
 const valueOf = (page, label) => field(page, label).inputValue();
 
 async function savedWork(page) {
@@ -20,22 +21,37 @@ async function savedWork(page) {
   return labels.map((label) => label.replace(/ a month.*/, ""));
 }
 
-test("a scroll that starts on the max line or the demand curve only scrolls", async (t) => {
-  const page = await openApp(t, { hasTouch: true, isMobile: true, viewport: { width: 360, height: 740 } });
-  const devTools = await page.context().newCDPSession(page);
+/** Draws a finger down the screen, and waits for the page to follow. */
+async function scrollFrom(page, x, y) {
+  const [devTools, before] = [await page.context().newCDPSession(page), await page.evaluate("scrollY")];
   const touch = (type, ...touchPoints) => devTools.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await touch("touchStart", { x, y });
+  for (let moved = 5; moved <= 80; moved += 5) await touch("touchMove", { x, y: y + moved });
+  await touch("touchEnd");
+  await eventually(async () => assert.ok((await page.evaluate("scrollY")) < before));
+}
+
+test("a scroll that starts on the max line or the demand curve only scrolls", async (t) => {
+  const page = await openApp(t, PHONE);
   const plot = page.locator(".plot").first();
   // The weekend's demand is a fifth of the max, which is near the top.
   for (const drop of [0, 0.4, 0.6, 0.65, 0.7, 0.75]) {
     await plot.evaluate((it) => it.scrollIntoView({ block: "center" }));
-    const [line, box, before] = [await plot.locator(".handle").boundingBox(), await plot.boundingBox(), await page.evaluate("scrollY")];
-    const [x, y] = [box.x + box.width * 0.9, line.y + line.height / 2 + box.height * drop];
-    await touch("touchStart", { x, y });
-    for (let moved = 5; moved <= 80; moved += 5) await touch("touchMove", { x, y: y + moved });
-    await touch("touchEnd");
-    await eventually(async () => assert.ok((await page.evaluate("scrollY")) < before));
+    const [line, box] = [await plot.locator(".handle").boundingBox(), await plot.boundingBox()];
+    await scrollFrom(page, box.x + box.width * 0.9, line.y + line.height / 2 + box.height * drop);
   }
   await expectHeadline(page, WELCOME);
+  assert.ok(await page.getByRole("button", { name: "Undo" }).isDisabled());
+});
+
+test("a scroll that starts on the reservation's line takes back what it moved", async (t) => {
+  const page = await openApp(t, PHONE);
+  await showView(page, "Reserve");
+  const handle = page.locator(".handle").first();
+  await handle.evaluate((it) => it.scrollIntoView({ block: "center" }));
+  const line = await handle.boundingBox();
+  await scrollFrom(page, line.x + line.width / 2 + 6, line.y + line.height / 2);
+  assert.equal(await valueOf(page, "RU/s to buy"), "");
   assert.ok(await page.getByRole("button", { name: "Undo" }).isDisabled());
 });
 
@@ -76,6 +92,46 @@ test("undo takes back text that is no value, and nothing more", async (t) => {
   await page.getByRole("button", { name: "Undo" }).press("Enter");
   await expectHeadline(page, WELCOME);
   assert.equal(await page.locator(":focus").getAttribute("aria-label"), "Undo");
+});
+
+test("a wrong headroom is told in percent, and goes no further than its field", async (t) => {
+  const page = await openApp(t);
+  await showView(page, "Compare");
+  await enter(page, { "Headroom (%)": 5000 });
+  await expectAlert(page, /^Found 5,000%; expected a number from 0% to/);
+  await showView(page, "Partitions");
+  await expectText(page.locator(".summary"), "Out of date. “Headroom (%)”");
+  await expectText(page.locator(".answer"), "No 429s");
+});
+
+test("imported work takes the account's name, and a link that was only looked at is no example", async (t) => {
+  const page = await openApp(t);
+  await expectText(page.locator(".work"), "Example");
+  await importExports(page);
+  assert.deepEqual([await page.title(), await savedWork(page)], ["contoso · RU Scope", ["contoso: $307"]]);
+  await page.goto(`${page.url()}#${shipping.fragmentOf({ scenario: shipping.scenario({ storageGb: 40 }) })}`);
+  await expectHeadline(page, /\$317/);
+  await showView(page, "Compare");
+  await reload(page);
+  await click(page, "How much should we reserve?");
+  await expectText(page.getByRole("tab", { selected: true }), "Reserve");
+  await expectHeadline(page, /\$317/);
+});
+
+test("leaving is asked about until an import is stored", async (t) => {
+  const page = await openApp(t);
+  await click(page, "Import usage");
+  await page.getByLabel("Choose files").setInputFiles(shipping.EXPORTS);
+  const mayLeave = await page.getByRole("button", { name: "Use this data" }).evaluate(async (button) => {
+    button.click();
+    // The page has been drawn by then, and no other task has run.
+    for (let turn = 0; turn < 10; turn++) await Promise.resolve();
+    return [document.querySelector(".headline").textContent, dispatchEvent(new Event("beforeunload", { cancelable: true }))];
+  });
+  assert.match(mayLeave[0], TWO_HOURS);
+  assert.equal(mayLeave[1], false);
+  await reload(page);
+  await expectHeadline(page, TWO_HOURS);
 });
 
 test("work is listed once under its name, and outlives any number of examples", async (t) => {
@@ -201,6 +257,7 @@ test("a double click removes one container, and an added one gets a name of its 
   await enter(page, { Container: "orders" });
   await page.getByRole("button", { name: "Remove this container" }).dblclick();
   await click(page, "+ Add container");
+  await eventually(async () => assert.equal(await field(page, "Container").and(page.locator(":focus")).count(), 1));
   assert.deepEqual(await field(page, "Container").locator("option").allInnerTexts(), ["container-2", "container-3", "container-4"]);
 });
 

@@ -33,6 +33,7 @@ test("its link does not reveal the local path, and opens in another copy", async
   await press(page, "Share");
   const link = await snippet(page, "Link");
   assert.doesNotMatch(await page.getByRole("dialog").innerText(), /file:/);
+  assert.match(await page.getByRole("dialog").innerText(), /Your reader needs a copy of ruscope\.html/);
   const copy = new URL(link, pathToFileURL(repo("dist/"))).href;
   await expectHeadline(await openPage(t, copy, { offline: true }), WITH_GB[400]);
 });

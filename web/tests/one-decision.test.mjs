@@ -17,7 +17,7 @@ test("where the advice is serverless, its badge and its button are too", async (
   const page = await openApp(t);
   await openExample(page, "Rare spikes");
   await enter(page, { "Max RU/s": 10000 });
-  await expectText(page.locator(".answer"), "Use a serverless account");
+  await expectText(page.locator(".next-step"), "Use a serverless account");
   await expectText(page.locator(".option", { hasText: "Advised" }), /^Serverless/);
   await click(page, "Apply the advice");
   await expectHeadline(page, /on serverless/);
@@ -33,11 +33,26 @@ test("a card opens to its working, and applying classic autoscale gives the acco
   await expectText(panel(page), "Make your changes in Azure", "--enable-prpp-autoscale false");
 });
 
-test("RU Scope's own judgement has no link", async (t) => {
+test("Compare neither repeats the next step nor warns about keeping a setting, and cites nothing for a plain fact", async (t) => {
   const page = await openApp(t);
   await showView(page, "Compare");
-  await expectText(card(page, "Dynamic autoscale"), "This is what you have. (RU Scope's own judgement)");
-  assert.equal(await card(page, "Dynamic autoscale").getByRole("link").count(), 0);
+  await expectText(page.locator(".next-step"), "Reserve 9,000");
+  await expectText(page.locator(".answer"), "No change of mode or setting is advised.");
+  assert.equal(await panel(page).locator(".flag").count(), 0);
+  await expectText(card(page, "Dynamic autoscale").locator(".facts + .hint"), /^This is what you have\.$/);
+  await openExample(page, "A steady service");
+  // Manual at 10,000: 100 units × 730 × $0.008.
+  await expectText(page.locator(".answer"), "With the advice, the bill would be $584 a month.");
+});
+
+test("RU Scope's own judgement has no link", async (t) => {
+  const page = await openApp(t);
+  const workload = week([{ rus: 500 }], { measure: "mean" });
+  await openScenario(page, { resources: [{ name: "orders", mode: "manual", rus: 10000, existing: {}, workload }] });
+  await showView(page, "Compare");
+  const judged = page.locator("main :has(> .source.own)").first();
+  await expectText(judged, "(RU Scope's own judgement)");
+  assert.equal(await judged.getByRole("link").count(), 0);
 });
 
 test("the table gives throttling before and after, missed margins and unused containers", async (t) => {

@@ -52,10 +52,7 @@ export function expectText(locator, ...wanted) {
 
 /** Waits until the page would close without asking, which is once its work is stored. */
 export function expectSettled(page) {
-  const mayClose = async () => {
-    await new Promise((resolve) => setTimeout(resolve));
-    return dispatchEvent(new Event("beforeunload", { cancelable: true }));
-  };
+  const mayClose = () => dispatchEvent(new Event("beforeunload", { cancelable: true }));
   return eventually(async () => assert.ok(await page.evaluate(mayClose)));
 }
 

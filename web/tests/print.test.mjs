@@ -39,6 +39,13 @@ test("growth, headroom and a bulk load are printed, and no heading stands alone"
   assert.ok(await page.getByLabel("Data to load (GB)").isVisible());
 });
 
+test("printing itself, and not only its styles, brings in the assumptions", async (t) => {
+  const page = await openApp(t);
+  await page.evaluate(() => addEventListener("beforeprint", () => (window.printed = document.querySelector("main").textContent)));
+  await page.pdf();
+  assert.match(await page.evaluate("window.printed"), /What this assumes/);
+});
+
 test("the guide prints every calculator, though none but the first was scrolled to", async (t) => {
   const page = await openPage(t, `${(await serveSite()).url}guide.html`);
   await page.locator("ru-scope").first().scrollIntoViewIfNeeded();

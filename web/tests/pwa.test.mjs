@@ -107,3 +107,13 @@ test("a deployment that is half done is not taken, and the installed version goe
   assert.deepEqual(await loadedVersions(page), [FIRST]);
   assert.deepEqual(await cachedVersions(page), [FIRST]);
 });
+
+test("the offline file downloads with a connection, and without one the page says why not", async (t) => {
+  const { server, page } = await visit(t);
+  const link = page.getByRole("link", { name: "Download for offline use" });
+  const [file] = await Promise.all([page.waitForEvent("download"), link.click()]);
+  assert.deepEqual(readFileSync(await file.path()), readFileSync(repo("dist/ruscope.html")));
+  await server.close();
+  await link.click();
+  await shipping.expectAlert(page, /needs a connection/);
+});

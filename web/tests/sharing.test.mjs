@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { card, enter, panel, showView, unfold } from "./page.mjs";
 import * as shipping from "./shipping.mjs";
 import { eventually, expectHeadline, openPage, openProfile, openTab, serveSite } from "./support.mjs";
 
@@ -47,14 +48,50 @@ test("the link, the embed, the frame and the README snippet each show the scenar
   assert.equal(JSON.parse(await embedded.locator("ru-scope").getAttribute("scenario")).scenario.resources[0].name, name);
 });
 
+test("a link and its embeds keep the container, its planned change, the look-ahead, the bulk load and applied advice", async (t) => {
+  const hot = { kind: "pattern", shape: "steady", peakRus: 16000, hot: { share: 0.9 } };
+  const resources = [scenario({ name: "calm" }), scenario({ name: "tenants", mode: "manual", rus: 20000, storageGb: 200, workload: hot })];
+  const page = await share(t, scenario({}, { resources: resources.map((it) => it.resources[0]) }), /2 resources/);
+  await press(page, "Close");
+  await showView(page, "Compare");
+  await press(card(page, "Manual"), "Apply");
+  await showView(page, "Storage");
+  await press(page, "5 years");
+  await showView(page, "Change");
+  await enter(page, { Container: "tenants", "New RU/s": 30000 });
+  await unfold(page, "loading a new container");
+  await enter(page, { "Data to load (GB)": 432 });
+  await showView(page, "Partitions");
+  await press(page, "Share");
+  const [link, embed, frame] = await Promise.all(["Link", "Embed", "Frame"].map((it) => snippet(page, it)));
+
+  const reader = await openPage(t, link);
+  const framed = (await openPage(t, await hostPage(frame))).frameLocator("iframe");
+  for (const shown of [reader, await openPage(t, await hostPage(embed)), framed]) {
+    await expectText(shown.locator(".answer"), /^resource-2: Hot partition/);
+  }
+  await showView(reader, "Change");
+  assert.deepEqual(await Promise.all(["New RU/s", "Data to load (GB)"].map((it) => shipping.field(reader, it).inputValue())), ["30000", "432"]);
+  await showView(reader, "Storage");
+  await expectText(panel(reader).getByRole("button", { pressed: true }), /5 years/);
+  await showView(reader, "Compare");
+  await expectText(panel(reader), /Make your changes in Azure/);
+});
+
 test("imported names and negotiated prices are in no snippet until they are ticked in", async (t) => {
   const account = { name: "contoso", resourceGroup: "treasury", regions: [{ name: "eastus2" }] };
   const prices = { discount: 0.25, regions: [{ name: "eastus2", manual: 0.0064 }] };
   // $306.60 × 0.8 × 0.75 = $183.96.
   const negotiated = /\$184 a month/;
   const page = await share(t, scenario({ database: "finance" }, { account, prices }), negotiated);
-  const NAMES = ["contoso", "treasury", "finance", "payroll"];
-  const PRICES = ["0.25", "0.0064"];
+  // What was typed is kept as text too.
+  await press(page, "Close");
+  for (const summary of ["Name and kind", "Prices and currency"]) await unfold(page, summary);
+  await enter(page, { "Name of this work": "merger", Name: "payroll", "100 RU/s an hour": "0.0064", "Storage, a GB-month": "secret" });
+  await press(page, "Share");
+  await expectText(page.getByRole("dialog"), /your reader will see other figures/);
+  const NAMES = ["merger", "contoso", "treasury", "finance", "payroll"];
+  const PRICES = ["0.25", "0.0064", "secret"];
   const expectRevealed = (expected) =>
     eventually(async () => {
       const links = await Promise.all(["Link", "Frame", "Markdown"].map((name) => snippet(page, name)));

@@ -83,6 +83,7 @@ pub fn standalone(chart: &Chart, canvas: Canvas, caption: &str) -> Option<String
         text(&area, &fits(caption), (MARGIN.into(), (size.1 - MARGIN).into()), HPos::Left, theme.text());
         paint(&area.clone().shrink((MARGIN, top + LINE), (width, chart.height)), chart, canvas)?;
     }
-    // XML allows neither, even as a reference.
-    Some(svg.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
+    // XML allows none of these, even as a reference.
+    let is_forbidden = |it: char| (it < ' ' && it != '\n') || matches!(it, '\u{fffe}' | '\u{ffff}');
+    Some(svg.replace(is_forbidden, "\u{fffd}"))
 }

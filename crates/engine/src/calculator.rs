@@ -88,6 +88,13 @@ impl Calculator {
         billing::explain_hour(&self.account, resource, hour)
     }
 
+    /// The RU that serverless bills a resource for in one of the report's hours, if the data gives them.
+    pub fn consumed_ru(&self, resource: usize, hour: usize) -> Option<f64> {
+        let ledger = self.account.ledger();
+        let served = *ledger.replays.get(resource)?.levels(ledger.shown()).served.as_ref()?.get(hour)?;
+        Some(Load((served + 0.5) as u64).to_f64())
+    }
+
     pub fn curve(&self, resource: usize, region: usize) -> Option<Curve> {
         billing::curve(&self.account, resource, region)
     }

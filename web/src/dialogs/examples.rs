@@ -2,10 +2,10 @@
 
 use yew::prelude::*;
 
-use crate::examples::{Example, MICROSOFT, WORKLOADS};
+use crate::examples::{Example, MICROSOFT, QUESTIONS, WORKLOADS};
 use crate::page::Page;
 use crate::state::{Action, Origin};
-use crate::widgets::{button, group, reveal, section, tag};
+use crate::widgets::{button, group, only_if, reveal, section, tag};
 
 pub fn view(page: &Page) -> Html {
     let entry = |example: &'static Example| button(page, example.title, "", |page| open(page, example));
@@ -13,6 +13,8 @@ pub fn view(page: &Page) -> Html {
     group(vec![
         section("Synthetic workloads", vec![menu(WORKLOADS)]),
         section("From Microsoft's documentation", vec![menu(MICROSOFT)]),
+        // Otherwise these are above the headline.
+        only_if(page.shown.work.is_own(), || section("Common questions", vec![menu(QUESTIONS)])),
     ])
 }
 

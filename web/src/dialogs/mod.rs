@@ -13,25 +13,26 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::page::{Page, Shared};
-use crate::state::Dialog;
-use crate::widgets::{Modal, button};
+use crate::state::{Action, Dialog, State};
+use crate::widgets::{Modal, button, notice};
 
 pub fn opener(page: &Page, label: &'static str, class: &'static str, dialog: Dialog) -> Html {
     button(page, label, class, move |page| page.show(Some(dialog)))
 }
 
-pub fn view(page: &Page, dropped: &Shared<Option<JsValue>>) -> Html {
-    let (title, children) = match page.state.dialog {
+pub fn view(page: &Page, state: &State, dropped: &Shared<Option<JsValue>>) -> Html {
+    let (title, children) = match state.dialog {
         None => return Html::default(),
         Some(Dialog::Examples) => ("Examples", examples::view(page)),
         Some(Dialog::Saved) => ("Saved work", html! { <saved::Saved page={page.clone()} /> }),
         Some(Dialog::Import) => {
             ("Import usage", html! { <import::Import page={page.clone()} dropped={dropped.clone()} /> })
         }
-        Some(Dialog::Share) => ("Share", share::view(page)),
+        Some(Dialog::Share) => ("Share", share::view(page, state.disclosure)),
         Some(Dialog::Export) => ("Export", files::view(page)),
     };
-    html! { <Modal key={title} page={page.clone()} {title} {children} /> }
+    let (notice, on_close) = (notice(page, state.notice.as_ref()), page.act(|| Action::Show(None)));
+    html! { <Modal key={title} {title} {children} {notice} {on_close} /> }
 }
 
 /// A button that opens the browser's file picker.

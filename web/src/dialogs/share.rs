@@ -12,8 +12,8 @@ use crate::{export, host};
 /// Stands for the site's address in what the offline file writes, which must not reveal a local path.
 const UNKNOWN_SITE: &str = "ruscope/";
 
-pub fn view(page: &Page) -> Html {
-    let (disclosure, own) = (page.state.disclosure, &page.scenario().prices);
+pub fn view(page: &Page, disclosure: Disclosure) -> Html {
+    let own = &page.scenario().prices;
     let tick = |words, is_on: bool, toggled: Disclosure| {
         check(words, is_on, page.act(move || Action::Disclose(toggled)))
     };
@@ -40,17 +40,15 @@ pub fn view(page: &Page) -> Html {
 }
 
 fn snippets(page: &Page, link: &Link) -> Html {
-    let save = || {
-        button(page, "Save as a file", "", |page| {
-            export::document(page, &page.document().shared(page.state.disclosure))
-        })
-    };
     let (fragment, document) = match link {
         Link::Pending => return hint("Making the link…"),
         Link::Ready { fragment, document } => (fragment, document),
-        Link::TooLarge => {
+        &Link::TooLarge(disclosure) => {
+            let save = button(page, "Save as a file", "", move |page| {
+                export::document(page, &page.document().shared(disclosure))
+            });
             let why = "This scenario has too much data for a link. Send a file instead. It has names and prices only as ticked above.";
-            return group(vec![text("p", "flag", why), save()]);
+            return group(vec![text("p", "flag", why), save]);
         }
     };
     let (app, site) = match page.host.is_offline() {

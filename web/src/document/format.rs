@@ -34,11 +34,13 @@ struct Written {
     aside: Option<Aside>,
 }
 
+type Samples = (Option<Rc<Trace>>, Rc<[Observed]>);
+
 /// The large parts of a scenario.
 #[derive(Clone, Default, PartialEq)]
 pub struct Bulk {
     /// One entry for each resource.
-    pub samples: Vec<(Option<Rc<Trace>>, Rc<[Observed]>)>,
+    pub samples: Vec<Samples>,
     /// The imported files' facts, and the deleted resources.
     pub archive: (Option<Rc<Imports>>, Vec<Resource>),
 }
@@ -105,6 +107,7 @@ impl Written {
 
     fn into_document(self) -> Result<Document, Error> {
         let Written { name, scenario, mut draft, draft_shares_samples, typed, options, aside, .. } = self;
+        options.advice.check().map_err(|error| error.under("options.advice"))?;
         if let Some(draft) = &mut draft {
             // The forms draw a draft that the engine has not passed.
             let (resources, regions) = (draft.resources.len(), draft.account.regions.len());

@@ -35,9 +35,17 @@ pub struct Typed {
     pub key: String,
     pub label: String,
     pub text: String,
-    /// Why the text is not a value.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub problem: Option<String>,
+    pub problem: Option<Problem>,
+}
+
+/// Why a text was not taken.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Problem {
+    pub message: String,
+    /// The nearest valid values.
+    pub nearest: Vec<f64>,
 }
 
 impl Document {
@@ -118,14 +126,18 @@ impl Document {
 
     /// Whether an edit of the draft at `key` means the same when it is made to the valid scenario.
     pub fn shares_edit(&self, key: &str) -> bool {
-        let lengths = |it: &Scenario| (it.resources.len(), it.reservation.len(), it.account.regions.len());
-        self.draft.as_ref().is_some_and(|draft| {
-            let is_foreign = draft.prices.currency != self.scenario.prices.currency;
-            let is_rate = key.starts_with("prices.regions") || key == "prices.perUsd";
-            let is_aligned = lengths(draft) == lengths(&self.scenario);
-            // Only a field's own key is sure to name the same thing in lists of other lengths.
-            (is_aligned || !key.is_empty()) && !(is_foreign && is_rate)
-        })
+        let (Some(draft), valid) = (&self.draft, &self.scenario) else { return false };
+        let has_other_rates = draft.prices.currency != valid.prices.currency;
+        // An edit finds its place by counting from the start of a list. One without a key may be in any.
+        let lists = [
+            ("resources", draft.resources.len() != valid.resources.len()),
+            ("reservation", draft.reservation.len() != valid.reservation.len()),
+            ("account.regions", draft.account.regions.len() != valid.account.regions.len()),
+        ];
+        let is_adrift =
+            lists.iter().any(|(list, differs)| *differs && (key.is_empty() || key.starts_with(list)));
+        let is_rate = key.starts_with("prices.regions") || key == "prices.perUsd";
+        !(is_adrift || is_rate && has_other_rates)
     }
 
     /// What goes to someone else. The imported files' facts change no figure, and may be megabytes.

@@ -23,6 +23,7 @@ pub struct Options {
     pub shell: Shell,
     /// A column of the comparison table, and whether it descends.
     pub sort: Option<(usize, bool)>,
+    /// Always valid, since every view depends on it.
     pub advice: AdviceOptions,
     pub years: u32,
     pub reserve_for: Settings,
@@ -32,6 +33,7 @@ pub struct Options {
     pub target_mode: Option<Mode>,
     pub target_rus: Option<Rus>,
     pub bulk_load: BulkLoadOptions,
+    pub shows_bulk_load: bool,
     /// The advice just applied, until the next edit.
     pub applied: Option<Applied>,
 }
@@ -67,6 +69,7 @@ impl Default for Options {
             target_mode: None,
             target_rus: None,
             bulk_load: BulkLoadOptions::default(),
+            shows_bulk_load: false,
             applied: None,
         }
     }
@@ -83,14 +86,43 @@ impl Options {
 
     /// Whether the two differ only in where the user is looking, which is no step to undo.
     pub fn asks_the_same(&self, other: &Options) -> bool {
-        let Options { view, resource, is_picked, region, zoom, local_time, shell, sort, .. } = *self;
-        *self == Options { view, resource, is_picked, region, zoom, local_time, shell, sort, ..other.clone() }
+        let asked = |it: &Options| Options {
+            view: View::Bill,
+            resource: 0,
+            is_picked: false,
+            region: None,
+            zoom: None,
+            local_time: false,
+            shell: Shell::Bash,
+            sort: None,
+            shows_bulk_load: false,
+            ..it.clone()
+        };
+        asked(self) == asked(other)
+    }
+
+    /// Without those that refer to a resource, a region or an hour.
+    pub fn for_other_resources(&self) -> Options {
+        let Options {
+            sort, years, reserve_for, buy, months, hold_settings, bulk_load, shows_bulk_load, ..
+        } = *self;
+        Options {
+            sort,
+            years,
+            reserve_for,
+            buy,
+            months,
+            hold_settings,
+            bulk_load,
+            shows_bulk_load,
+            ..self.habits()
+        }
     }
 
     /// Those that carry over to a scenario that brings no choices of its own.
     pub fn habits(&self) -> Options {
         let Options { view, local_time, shell, advice, .. } = *self;
-        let advice = if advice.check().is_ok() { advice } else { AdviceOptions::default() };
+
         Options { view, local_time, shell, advice, ..Options::default() }
     }
 }

@@ -88,6 +88,16 @@ const ATTRIBUTES: &[(&str, Reader)] = &[
     ("highest-ever-rus", |it, text| {
         count(text).map(|rus| it.resource().existing.get_or_insert_default().highest_ever_rus = Some(rus))
     }),
+    ("resource", |it, text| {
+        let resources = &it.scenario.resources;
+        let named = resources.iter().position(|one| one.name == text);
+        let at = named.or(text.parse().ok()).filter(|&at| at < resources.len());
+        at.map(|at| it.options.pick(at)).ok_or("the name of a resource, or its index from 0".into())
+    }),
+    ("months", |it, text| {
+        let months = text.parse().ok().filter(|months| (1..=120).contains(months));
+        months.map(|months| it.options.months = months).ok_or("a whole number from 1 to 120".into())
+    }),
     ("target-rus", |it, text| count(text).map(|rus| it.options.target_rus = Some(rus))),
     ("target-mode", |it, text| mode(text).map(|mode| it.options.target_mode = Some(mode))),
     ("years", |it, text| one_of(text, &[("1", 1), ("3", 3)]).map(|years| it.options.years = years)),
@@ -124,7 +134,6 @@ pub fn read(attributes: &JsValue, property: &JsValue, framing: &mut Framing) -> 
     // An embed may not have the field that would put a fault right.
     document.discard_faults();
     let (scenario, options) = apply(attributes, &document, framing)?;
-    options.advice.check().map_err(|error| format!("{error}."))?;
     Ok(Document { scenario: scenario.into(), options, ..document })
 }
 
@@ -150,6 +159,7 @@ fn apply(
         }
     }
 
+    target.options.advice.check().map_err(|error| format!("{error}."))?;
     Ok((target.scenario, target.options))
 }
 

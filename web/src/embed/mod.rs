@@ -15,7 +15,7 @@ use crate::host::Host;
 use crate::link::{Link, Linked};
 use crate::page::Page;
 use crate::root::{self, Message, Root};
-use crate::state::{Action, Origin};
+use crate::state::{Action, Notice, Origin};
 use crate::views;
 use crate::widgets::{button, group, only_if, tag, text};
 use crate::{export, headline};
@@ -62,13 +62,11 @@ impl Embed {
     }
 }
 
-pub fn view(page: &Page, framing: &Framing) -> Html {
+pub fn view(page: &Page, framing: &Framing, notice: Option<&Notice>) -> Html {
     let problem = match &framing.outcome {
         None => return Html::default(),
         Some(Err(problem)) => Some(problem),
-        Some(Ok(())) => {
-            page.state.notice.as_ref().filter(|notice| notice.is_problem).map(|notice| &notice.text)
-        }
+        Some(Ok(())) => notice.filter(|notice| notice.is_problem).map(|notice| &notice.text),
     };
     if let Some(problem) = problem {
         return html! { <p class="refusal" role="alert"><b>{"RU Scope: "}</b>{problem}</p> };
@@ -114,7 +112,7 @@ fn to_app(page: &Page, link: &Link) -> Html {
     let href = match link {
         Link::Ready { fragment, .. } => format!("{}#{fragment}", page.host.site_url()),
         Link::Pending => return text("span", "hint", "Open in RU Scope"),
-        Link::TooLarge => {
+        Link::TooLarge(_) => {
             return group(vec![
                 button(page, "Too large for a link: save as a file", "small", |page| {
                     export::document(page, page.document())

@@ -82,7 +82,7 @@ pub fn regions(page: &Page) -> Html {
     let add = next.map_or(Html::default(), |name| {
         form.button("+ Add region", move |it| it.edit_region(it.account.regions.len(), Some(name)))
     });
-    let error = page.state.error.as_ref().filter(|error| error.field.starts_with("account.regions"));
+    let error = page.shown.error.as_ref().filter(|error| error.field.starts_with("account.regions"));
     let message = error.map_or(Html::default(), |error| refusal(page, error));
     group(vec![regions.iter().enumerate().map(row).collect(), message, add])
 }

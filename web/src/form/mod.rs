@@ -1,21 +1,23 @@
-//! The inputs: a way to bind fields to a part of the state, and the sidebar made with it.
+//! The inputs: a way to bind fields to a part of the state, and the fields made with it.
 
 pub mod account;
 mod operations;
 pub mod prices;
 pub mod resource;
 mod schedule;
+mod sidebar;
 pub mod workload;
 
 use std::rc::Rc;
 
 use ruscope::{Error, Scenario};
+pub use sidebar::view as sidebar;
 use yew::prelude::*;
 
 use crate::document::{OPTION_KEY, Options, View};
 use crate::page::Page;
 use crate::state::{Action, Edit};
-use crate::widgets::{self, Entry, Field, FieldProps, Kind, fold_open, group, tag};
+use crate::widgets::{self, Entry, Field, FieldProps, Kind, fold_open};
 
 /// A field's label, and the line that explains it.
 pub type Words = (&'static str, &'static str);
@@ -34,48 +36,11 @@ struct Place {
     error: Option<Rc<Error>>,
 }
 
-pub fn sidebar(page: &Page) -> Html {
-    let scenario = Form::of_scenario(page);
-    let (form, chosen) = resource::chosen(page);
-    let sections = vec![
-        resource::picker(page),
-        widgets::section("Workload", vec![workload::main(&form, chosen), workload::more(&form)]),
-        widgets::section(
-            "Throughput",
-            vec![
-                resource::mode(page),
-                resource::setting(&form, chosen),
-                schedule::view(&form, chosen),
-                resource::existence(&form, chosen),
-                form.fold_for(View::Change, "History and partitions", &["existing"], resource::existing),
-            ],
-        ),
-        widgets::section("Storage", vec![resource::storage(&form, chosen), resource::growth(&form, chosen)]),
-        widgets::section("Account", vec![account::regions(page), account::switches(page)]),
-        tag(
-            "section",
-            "",
-            vec![
-                form.fold("Name and kind", &["name", "database", "sharedContainers"], resource::identity),
-                scenario.fold(
-                    "More about the account",
-                    &["account.backup", "account.name", "account.throughputLimit", "account.azure"],
-                    account::more,
-                ),
-                scenario.fold("Reservations held", &["reservation"], account::reservations),
-                scenario.fold("Prices and currency", &["prices"], prices::view),
-                resource::add_button(page),
-            ],
-        ),
-    ];
-    html! { <aside class="inputs card" aria-label="Your scenario">{group(sections)}</aside> }
-}
-
 impl Form<Scenario> {
     pub fn of_scenario(page: &Page) -> Form<Scenario> {
         let dispatch = page.dispatch.clone();
         let send = Rc::new(move |key, edit| dispatch.emit(Action::Edit(key, edit)));
-        Form { place: Place::top(page, page.state.error.as_ref()), send }
+        Form { place: Place::top(page, page.shown.error.as_ref()), send }
     }
 }
 
@@ -114,12 +79,21 @@ impl<T: 'static> Form<T> {
 
     /// A number for which an empty field is zero.
     pub fn amount(&self, key: &str, words: Words, kind: Kind, value: f64, set: fn(&mut T, f64)) -> Html {
+        show(self.zero_if_empty(key, words, kind, value, set))
+    }
+
+    /// The same, for a caller that has more to say about the field.
+    pub fn zero_if_empty(
+        &self,
+        key: &str,
+        words: Words,
+        kind: Kind,
+        value: f64,
+        set: fn(&mut T, f64),
+    ) -> FieldProps {
         let set = move |it: &mut T, entry: Entry| set(it, entry.number().unwrap_or_default());
         let value = if value == 0.0 { Entry::Empty } else { Entry::Number(value) };
-        show(FieldProps {
-            placeholder: Some("0".into()),
-            ..self.field(key, words, kind, value, Rc::new(set))
-        })
+        FieldProps { placeholder: Some("0".into()), ..self.field(key, words, kind, value, Rc::new(set)) }
     }
 
     /// `otherwise` says what holds without a `value`.
@@ -185,13 +159,7 @@ impl<T: 'static> Form<T> {
 
     pub fn button(&self, label: &'static str, edit: impl Fn(&mut T) + 'static) -> Html {
         let send = self.choice(Rc::new(move |it, _| edit(it)));
-        // The second click of a double click would land on whatever has taken the button's place.
-        let onclick = move |event: MouseEvent| {
-            if event.detail() < 2 {
-                send.emit(0);
-            }
-        };
-        widgets::plain_button(label.into(), "small", onclick.into())
+        widgets::plain_button(label.into(), "small", send.reform(|_| 0))
     }
 
     /// A list whose entries are known only at run time.

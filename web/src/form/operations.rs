@@ -5,6 +5,7 @@ use std::rc::Rc;
 use js_sys::JSON;
 use ruscope::scenario::{Consistency, Operation, Operations, Pattern, Vcores};
 use ruscope::workload::{Item, estimate};
+use ruscope::{Error, say};
 use yew::prelude::*;
 
 use super::{Choices, Form, resource, show, workload};
@@ -131,7 +132,7 @@ fn sample(form: &Form<Operations>) -> Html {
     let field = form.field("sample", words, Kind::Document, Entry::Empty, Rc::new(fill));
     let accept = field.on_entry.clone();
     let on_entry = Callback::from(move |entry| match entry != Entry::Empty && measure(&entry).is_none() {
-        true => Err("This is not a JSON object. Paste one whole document, from { to }.".into()),
+        true => Err(Error::new("", say!("this is not a JSON object. Paste one whole document, from { to }"))),
         false => accept.emit(entry),
     });
     show(FieldProps { on_entry, placeholder: Some("".into()), ..field })

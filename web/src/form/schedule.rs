@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use ruscope::rules::setting::neighbours;
 use ruscope::scenario::{Resource, Schedule};
-use ruscope::{Mode, Rus, Setting};
+use ruscope::{Error, Mode, Rus, Setting, say};
 use yew::prelude::*;
 
 use super::resource::whole;
@@ -73,7 +73,7 @@ pub fn view(form: &Form<Resource>, resource: &Resource) -> Html {
             format!("Between {low} and {high}, the same each {period}. The chart in Bill shows each hour.")
         }
     };
-    let error = form.page().state.error.as_ref().filter(|error| error.field.ends_with("].schedule"));
+    let error = form.page().shown.error.as_ref().filter(|error| error.field.ends_with("].schedule"));
     let parts = vec![
         text("b", "", "Schedule"),
         hint(words),
@@ -124,16 +124,15 @@ fn level(
     let read = |entry: &Entry| whole(entry.number().unwrap_or_default());
     let store = move |it: &mut Resource, entry: Entry| edit(it, &|window| set(window, read(&entry)));
     let field = form.field(key, words, Kind::Whole, Entry::Number(value.0 as f64), Rc::new(store));
-    let (send, page) = (field.on_entry.clone(), field.page.clone());
+    let send = field.on_entry.clone();
     let on_entry = Callback::from(move |entry: Entry| {
         let Window { low, high, .. } = set(window, read(&entry));
         if low < high {
             return send.emit(entry);
         }
-        Err(format!(
-            "The other hours' {} must be below the higher hours' {}.",
-            page.locale.rus(low),
-            page.locale.rus(high)
+        Err(Error::new(
+            "",
+            say!("the other hours' {} RU/s must be below the higher hours' {} RU/s", low, high),
         ))
     });
     show(FieldProps { on_entry, ..field })

@@ -10,7 +10,7 @@ use ruscope::{Certainty, Money, Phrase, Rus, Setting, Time, Value};
 use ruscope_charts::{Labels, Unit};
 use wasm_bindgen::{JsCast, JsValue};
 
-use crate::state::State;
+use crate::state::Shown;
 
 const HOURS_IN_WEEK: usize = 168;
 const DAY: f64 = 86_400.0;
@@ -84,13 +84,13 @@ pub fn moment(milliseconds: f64) -> String {
 }
 
 impl Locale {
-    pub fn of(state: &State) -> Locale {
-        let (report, resources) = (&state.priced.report, &state.priced.calculator.scenario().resources);
+    pub fn of(shown: &Shown) -> Locale {
+        let (report, resources) = (&shown.priced.report, &shown.priced.calculator.scenario().resources);
         let is_typed = !resources.iter().any(|resource| resource.has_samples());
         Locale {
             currency: report.currency.clone(),
             has_dates: !is_typed,
-            is_local_time: state.document.options.local_time && !is_typed,
+            is_local_time: shown.document.options.local_time && !is_typed,
             is_undated: is_typed && report.hours <= HOURS_IN_WEEK,
         }
     }

@@ -1,5 +1,6 @@
 //! Undo and redo, over whole documents.
 
+use super::Shown;
 use crate::document::Document;
 
 const UNDO_STEPS: usize = 200;
@@ -32,13 +33,13 @@ pub enum Origin {
 #[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
 pub struct Slot {
     pub id: String,
-    /// Whether it holds work of the user's, and not an example or a link as it came.
-    pub edited: bool,
+    /// Whether it holds more than an example.
+    pub own: bool,
 }
 
-type Version = (Document, Work);
+pub type Version = (Document, Work);
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct History {
     past: Vec<Version>,
     future: Vec<Version>,
@@ -54,7 +55,7 @@ impl Work {
     pub fn is_own(&self) -> bool {
         match &self.origin {
             Origin::Welcome | Origin::Example => self.is_edited,
-            Origin::Restored(slot) => self.is_edited || slot.edited,
+            Origin::Restored(slot) => self.is_edited || slot.own,
             Origin::Link | Origin::File | Origin::Saved(_) => true,
         }
     }
@@ -87,14 +88,14 @@ impl History {
     }
 
     /// Starts a step from the present version, unless the step for `key` is open.
-    pub fn begin(&mut self, key: &str, (document, work): (&Document, &Work)) {
+    pub fn begin(&mut self, key: &str, present: &Shown) {
         if self.is_within(key) {
             return;
         }
         if self.past.len() == UNDO_STEPS {
             self.past.remove(0);
         }
-        self.past.push((document.clone(), work.clone()));
+        self.past.push((present.document.clone(), present.work.clone()));
         (self.displaced, self.step) = (std::mem::take(&mut self.future), key.into());
     }
 

@@ -1,31 +1,30 @@
 //! The document on the page, with its history and its price. No browser types.
 
 mod history;
+mod notice;
 mod priced;
+mod shown;
 #[cfg(test)]
 mod tests;
 
 use std::rc::Rc;
 
-use history::History;
+use history::{History, Version};
 pub use history::{Origin, Work};
+pub use notice::Notice;
 pub use priced::Priced;
 use ruscope::share::Disclosure;
 use ruscope::{Error, Scenario, Time};
+pub use shown::Shown;
 
 use crate::document::{Document, OPTION_KEY, Options, Typed, View};
 
 /// The key of edits made by dragging on a chart.
 pub const DRAG: &str = "drag";
 
-/// Only `document` is kept or shared.
-#[derive(Clone)]
 pub struct State {
-    pub document: Document,
-    pub work: Work,
-    pub priced: Rc<Priced>,
-    /// Why the engine refuses the document's draft.
-    pub error: Option<Error>,
+    /// Replaced only when it changes, so that its address tells whether anything must be drawn or saved.
+    pub shown: Rc<Shown>,
     pub dialog: Option<Dialog>,
     pub disclosure: Disclosure,
     pub notice: Option<Notice>,
@@ -42,14 +41,6 @@ pub enum Dialog {
     Import,
     Share,
     Export,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Notice {
-    pub text: String,
-    pub is_problem: bool,
-    /// Whether it holds only until a save succeeds.
-    is_about_saving: bool,
 }
 
 pub type Edit<T> = Box<dyn Fn(&mut T)>;
@@ -85,10 +76,7 @@ pub enum Action {
 impl State {
     pub fn new(scenario: Scenario, today: Time) -> Result<State, Error> {
         Ok(State {
-            priced: Priced::of(&scenario, today, None)?,
-            document: Document::of(scenario),
-            work: Work::default(),
-            error: None,
+            shown: Rc::new(Shown::of(Document::of(scenario), Work::default(), today, None)?),
             dialog: None,
             disclosure: Disclosure::default(),
             notice: None,
@@ -96,15 +84,6 @@ impl State {
             history: History::default(),
             today,
         })
-    }
-
-    /// Whether something entered is left out of the figures.
-    pub fn is_stale(&self) -> bool {
-        self.error.is_some() || self.document.unread().next().is_some()
-    }
-
-    pub fn is_dragging(&self) -> bool {
-        self.history.is_within(DRAG)
     }
 
     pub fn can_undo(&self) -> bool {
@@ -116,176 +95,142 @@ impl State {
     }
 
     pub fn apply(&mut self, action: Action) {
-        if matches!(
-            action,
-            Action::Edit(..) | Action::Choose(..) | Action::Show(_) | Action::Undo | Action::Redo
-        ) {
+        use Action::*;
+        if matches!(action, Edit(..) | Choose(..) | Show(_) | Undo | Redo) {
             self.notice.take_if(|notice| !notice.is_problem);
         }
         match action {
-            Action::Edit(key, edit) => self.edit(&key, &edit),
-            Action::Choose(key, choose) => self.choose(&key, &choose),
-            Action::Amend(choose) => choose(&mut self.document.options),
-            Action::Type(typed) => {
-                self.begin(&typed.key);
-                self.document.typed.retain(|it| it.key != typed.key);
-                self.document.typed.push(typed);
+            Edit(key, edit) => self.edit(&key, &edit),
+            Choose(key, choose) => self.choose(&key, &choose),
+            Amend(choose) => choose(&mut self.document().options),
+            Type(typed) => {
+                let texts = &mut self.step(&typed.key).document.typed;
+                texts.retain(|it| it.key != typed.key);
+                texts.push(typed);
             }
-            Action::Untype(key) => self.document.typed.retain(|it| it.key != key),
-            Action::Rename(name) => {
-                self.begin("name");
-                self.document.name = name;
+            Untype(key) => self.document().typed.retain(|it| it.key != key),
+            Rename(name) => self.step("name").document.name = name,
+            DiscardFaults => {
+                let shown = self.step("");
+                shown.document.discard_faults();
+                shown.error = None;
             }
-            Action::DiscardFaults => {
-                self.begin("");
-                self.document.discard_faults();
-                self.error = None;
+            Open(document, origin) => self.open(*document, origin),
+            Revise(scenario) => self.revise(*scenario),
+            Settle => self.history.end_step(),
+            Cancel if self.shown.is_dragging => self.travel(|history, _| history.cancel()),
+            Cancel => {}
+            Undo => self.travel(History::undo),
+            Redo => self.travel(History::redo),
+            Show(dialog) => {
+                self.history.end_step();
+                self.dialog = dialog;
             }
-            Action::Open(document, origin) => self.open(*document, origin),
-            Action::Revise(scenario) => self.revise(*scenario),
-            Action::Settle => self.history.end_step(),
-            Action::Cancel if self.is_dragging() => self.travel(|history, _| history.cancel()),
-            Action::Cancel => {}
-            Action::Undo => self.travel(History::undo),
-            Action::Redo => self.travel(History::redo),
-            Action::Show(dialog) => self.dialog = dialog,
-            Action::Disclose(disclosure) => self.disclosure = disclosure,
-            Action::Notify(notice) => self.notice = notice,
-            Action::Reassure(notice) => _ = self.notice.get_or_insert(notice),
-            Action::Saved(Ok(())) => _ = self.notice.take_if(|notice| notice.is_about_saving),
-            Action::Saved(Err(text)) => {
-                self.notice = Some(Notice { text, is_problem: true, is_about_saving: true })
-            }
+            Disclose(disclosure) => self.disclosure = disclosure,
+            Notify(notice) => self.notice = notice,
+            Reassure(notice) => _ = self.notice.get_or_insert(notice),
+            Saved(Ok(())) => _ = self.notice.take_if(|notice| notice.is_about_saving),
+            Saved(Err(text)) => self.notice = Some(Notice::not_saved(&text)),
         }
-        let options = &mut self.document.options;
+        self.follow_up();
+    }
+
+    fn follow_up(&mut self) {
+        let is_dragging = self.history.is_within(DRAG);
+        if self.shown.is_dragging != is_dragging {
+            Rc::make_mut(&mut self.shown).is_dragging = is_dragging;
+        }
+        let options = &self.shown.document.options;
         if options.view == View::Partitions && !options.is_picked {
-            options.pick(self.priced.throttled(options.advice).unwrap_or(options.resource));
+            let resource = self.shown.priced.throttled(options.advice).unwrap_or(options.resource);
+            self.document().options.pick(resource);
         }
     }
 
-    /// Comes before each change that can be undone.
-    fn begin(&mut self, key: &str) {
-        self.history.begin(key, (&self.document, &self.work));
-        (self.work.is_edited, self.is_untouched) = (true, false);
+    /// For a change that is no step to undo.
+    fn document(&mut self) -> &mut Document {
+        &mut Rc::make_mut(&mut self.shown).document
+    }
+
+    /// For a change that can be undone.
+    fn step(&mut self, key: &str) -> &mut Shown {
+        self.history.begin(key, &self.shown);
+        let shown = Rc::make_mut(&mut self.shown);
+        (shown.work.is_edited, self.is_untouched) = (true, false);
+        shown
     }
 
     fn edit(&mut self, key: &str, edit: &dyn Fn(&mut Scenario)) {
-        let edited = |scenario: &Scenario| {
-            let mut scenario = scenario.clone();
-            edit(&mut scenario);
-            Rc::new(scenario)
-        };
-        let entered = edited(self.document.entered());
-        if *entered == *self.document.entered() {
-            return;
+        let (mut entered, today) = (self.shown.document.entered().clone(), self.today);
+        edit(&mut entered);
+        if entered != *self.shown.document.entered() {
+            self.step(key).enter(entered, key, edit, today);
         }
-        self.begin(key);
-        self.document.follow(&entered);
-        if let Err(error) = self.accept(entered.clone()) {
-            // A valid edit counts whatever else is wrong.
-            if self.document.shares_edit(key) {
-                _ = self.accept(edited(&self.document.scenario));
-            }
-            (self.document.draft, self.error) = (Some(entered), Some(error));
-        }
-    }
-
-    /// Makes `scenario` the one that is priced, if the engine allows it.
-    fn accept(&mut self, scenario: Rc<Scenario>) -> Result<(), Error> {
-        let priced = Priced::of(&scenario, self.today, Some(&self.priced))?;
-        if priced.report.hour_starts != self.priced.report.hour_starts {
-            self.document.options.zoom = None;
-        }
-        (self.document.scenario, self.document.draft) = (scenario, None);
-        (self.priced, self.error) = (priced, None);
-        Ok(())
     }
 
     fn choose(&mut self, key: &str, choose: &dyn Fn(&mut Options)) {
-        let mut options = self.document.options.clone();
+        let before = &self.shown.document.options;
+        let mut options = before.clone();
         choose(&mut options);
-        if options == self.document.options {
+        if options == *before {
             return;
         }
-        if options.asks_the_same(&self.document.options) {
+        let is_other_resource = options.resource != before.resource;
+        let document = if options.asks_the_same(before) {
             self.history.end_step();
+            self.document()
         } else {
-            self.begin(key);
+            &mut self.step(key).document
+        };
+        if is_other_resource {
+            document.forget_typed(OPTION_KEY);
         }
-        if options.resource != self.document.options.resource {
-            self.document.forget_typed(OPTION_KEY);
-        }
-        (self.document.options, self.is_untouched) = (options, false);
+        document.options = options;
+        self.is_untouched = false;
     }
 
     fn open(&mut self, document: Document, origin: Origin) {
         let is_restored = matches!(origin, Origin::Restored(_));
         // Storage may answer late, and must not then take the page from its user.
-        if is_restored && !(self.is_untouched && self.work.origin == Origin::Welcome) {
+        let is_in_use =
+            !self.is_untouched || self.dialog.is_some() || self.shown.work.origin != Origin::Welcome;
+        if is_restored && is_in_use {
             return;
         }
-        let before = (self.document.clone(), self.work.clone());
-        if self.replace(document) {
-            if !is_restored {
-                self.history.begin("", (&before.0, &before.1));
-            }
-            (self.work, self.is_untouched) = (self.history.new_work(origin), true);
-            self.disclosure = Disclosure::default();
+        let work = self.history.new_work(origin);
+        let Some(before) = self.replace(document, work) else { return };
+        if !is_restored {
+            self.history.begin("", &before);
         }
+        (self.is_untouched, self.disclosure) = (true, Disclosure::default());
     }
 
     fn revise(&mut self, scenario: Scenario) {
-        let before = (self.document.clone(), self.work.clone());
-        let (name, options) = (before.0.name.clone(), before.0.options.habits());
-        if self.replace(Document { name, options, ..Document::of(scenario) }) {
-            self.history.begin("", (&before.0, &before.1));
-            (self.work.is_edited, self.is_untouched) = (true, false);
+        let Shown { document, work, .. } = &*self.shown;
+        let (name, options) = (document.name.clone(), document.options.for_other_resources());
+        let work = Work { is_edited: true, ..work.clone() };
+        if let Some(before) = self.replace(Document { name, options, ..Document::of(scenario) }, work) {
+            self.history.begin("", &before);
+            self.is_untouched = false;
         }
     }
 
-    /// A document whose scenario is not valid leaves the present one in place.
-    fn replace(&mut self, document: Document) -> bool {
-        self.notice = self.show(document).err().as_ref().map(Notice::not_opened);
-        self.dialog = None;
-        self.notice.is_none()
+    /// Returns what was shown before. A document whose scenario is not valid leaves that in place.
+    fn replace(&mut self, document: Document, work: Work) -> Option<Rc<Shown>> {
+        let shown = Shown::of(document, work, self.today, Some(&self.shown.priced));
+        (self.notice, self.dialog) = (shown.as_ref().err().map(Notice::not_opened), None);
+        Some(std::mem::replace(&mut self.shown, Rc::new(shown.ok()?)))
     }
 
-    fn travel(&mut self, go: fn(&mut History, (Document, Work)) -> Option<(Document, Work)>) {
-        let Some((document, work)) = go(&mut self.history, (self.document.clone(), self.work.clone())) else {
-            return;
-        };
-        if work.key != self.work.key {
+    fn travel(&mut self, go: fn(&mut History, Version) -> Option<Version>) {
+        let present = (self.shown.document.clone(), self.shown.work.clone());
+        let Some((document, work)) = go(&mut self.history, present) else { return };
+        if work.key != self.shown.work.key {
             self.notice = None;
         }
-        (self.work, self.is_untouched) = (work, false);
         // Every document in the history has been priced before.
-        _ = self.show(document);
-    }
-
-    fn show(&mut self, mut document: Document) -> Result<(), Error> {
-        let price = |scenario| Priced::of(scenario, self.today, Some(&self.priced));
-        let (priced, error) = match document.draft.as_deref().map(price) {
-            Some(Ok(priced)) => {
-                document.scenario = document.draft.take().unwrap_or(document.scenario);
-                (priced, None)
-            }
-            refused => (price(&document.scenario)?, refused.and_then(Result::err)),
-        };
-        (self.document, self.priced, self.error) = (document, priced, error);
-        Ok(())
-    }
-}
-
-impl Notice {
-    pub fn news(text: &str) -> Notice {
-        Notice { text: text.into(), is_problem: false, is_about_saving: false }
-    }
-
-    pub fn problem(text: &str) -> Notice {
-        Notice { is_problem: true, ..Notice::news(text) }
-    }
-
-    pub fn not_opened(error: &Error) -> Notice {
-        Notice::problem(&format!("That scenario could not be opened, and nothing has changed: {error}."))
+        if let Ok(shown) = Shown::of(document, work, self.today, Some(&self.shown.priced)) {
+            (self.shown, self.is_untouched) = (Rc::new(shown), false);
+        }
     }
 }

@@ -1,4 +1,5 @@
 use ruscope::Rus;
+use ruscope::forecast::ForecastOptions;
 
 use super::history::Slot;
 use super::*;
@@ -13,7 +14,7 @@ fn set_max(state: &mut State, key: &str, rus: u64) {
 }
 
 fn priced_max(state: &State) -> u64 {
-    state.priced.report.resources[0].rus.unwrap().0
+    state.shown.priced.report.resources[0].rus.unwrap().0
 }
 
 fn open(state: &mut State, scenario: Scenario, origin: Origin) {
@@ -25,11 +26,11 @@ fn a_wrong_value_is_left_out_and_later_edits_still_count() {
     let mut state = state();
     set_max(&mut state, "rus", 20_500);
     state.apply(Action::Edit("storage".into(), Box::new(|it| it.resources[0].storage_gb = 777.0)));
-    assert_eq!((state.is_stale(), priced_max(&state)), (true, 30_000));
-    assert_eq!(state.document.scenario.resources[0].storage_gb, 777.0);
-    assert_eq!(state.document.entered().resources[0].rus, Some(Rus(20_500)));
+    assert_eq!((state.shown.is_stale(), priced_max(&state)), (true, 30_000));
+    assert_eq!(state.shown.document.scenario.resources[0].storage_gb, 777.0);
+    assert_eq!(state.shown.document.entered().resources[0].rus, Some(Rus(20_500)));
     set_max(&mut state, "rus", 45_000);
-    assert_eq!((state.is_stale(), priced_max(&state)), (false, 45_000));
+    assert_eq!((state.shown.is_stale(), priced_max(&state)), (false, 45_000));
 }
 
 #[test]
@@ -56,7 +57,7 @@ fn a_cancelled_drag_leaves_no_trace() {
     set_max(&mut state, DRAG, 20_000);
     set_max(&mut state, DRAG, 10_000);
     state.apply(Action::Cancel);
-    assert_eq!((priced_max(&state), state.can_undo(), state.work.is_edited), (30_000, false, false));
+    assert_eq!((priced_max(&state), state.can_undo(), state.shown.work.is_edited), (30_000, false, false));
     state.apply(Action::Redo);
     assert_eq!(priced_max(&state), 40_000);
 }
@@ -75,7 +76,37 @@ fn storage_that_answers_late_does_not_replace_an_edit() {
     let (mut untouched, mut edited) = (state(), state());
     set_max(&mut edited, "rus", 40_000);
     for state in [&mut untouched, &mut edited] {
-        open(state, examples::smallest(), Origin::Restored(Slot { id: "a".into(), edited: true }));
+        open(state, examples::smallest(), Origin::Restored(Slot { id: "a".into(), own: true }));
     }
     assert_eq!((priced_max(&untouched), untouched.can_undo(), priced_max(&edited)), (10_000, false, 40_000));
+}
+
+#[test]
+fn an_edit_is_not_made_to_another_resource_than_it_was_meant_for() {
+    let mut state = state();
+    let mut edit = |key: &str, edit: fn(&mut Scenario)| state.apply(Action::Edit(key.into(), Box::new(edit)));
+    edit("", |it| it.resources.push(examples::smallest().resources.remove(0)));
+    edit("", |it| it.edit_region(1, Some("atlantis")));
+    edit("", |it| drop(it.resources.remove(0)));
+    edit("resources[0].storageGb", |it| it.resources[0].storage_gb = 7.0);
+    let document = &state.shown.document;
+    assert_eq!(document.scenario.resources[0].storage_gb, 200.0);
+    assert_eq!(document.entered().resources[0].storage_gb, 7.0);
+}
+
+#[test]
+fn nothing_is_worked_out_again_while_the_question_is_the_same() {
+    let mut state = state();
+    let forecast = |state: &State, months| {
+        state.shown.priced.forecast(ForecastOptions { months, hold_settings: false }).unwrap()
+    };
+    let (shown, first) = (state.shown.clone(), forecast(&state, 12));
+    state.apply(Action::Show(Some(Dialog::Share)));
+    state.apply(Action::Saved(Err("Full.".into())));
+    assert!(Rc::ptr_eq(&state.shown, &shown));
+    state.apply(Action::Rename("Budget".into()));
+    set_max(&mut state, "rus", 4_500);
+    state.apply(Action::Undo);
+    assert!(Rc::ptr_eq(&forecast(&state, 12), &first));
+    assert_eq!(forecast(&state, 24).months.len(), 24);
 }

@@ -65,7 +65,7 @@ fn curve_chart(page: &Page) -> Option<Chart> {
 
 fn scaling_curve(page: &Page) -> Html {
     let Some(chart) = curve_chart(page) else { return Html::default() };
-    let (at, is_editable) = (page.resource(), !page.is_readonly && !page.state.is_stale());
+    let (at, is_editable) = (page.resource(), !page.is_readonly && !page.shown.is_stale());
     let is_drawable =
         is_editable && page.scenario().resources[at].pattern().is_some_and(Pattern::is_drawable);
     let on_guide = page

@@ -7,16 +7,19 @@ use super::{change, controls};
 use crate::form::Form;
 use crate::form::resource::PROVISIONED;
 use crate::page::Page;
+use crate::state::Action;
 use crate::widgets::{
-    Kind, fold_open, folded_working, group, hint, last_good, only_if, section, stat, stats, steps,
+    Kind, disclosure, folded_working, group, hint, last_good, only_if, section, stat, stats, steps,
 };
 
-/// It is open, and printed, once a load of the user's own has been entered.
+/// Whether it is open is in the document, since it holds inputs and results of its own.
 pub fn folded(page: &Page) -> Html {
-    let is_planned = page.options().bulk_load != BulkLoadOptions::default();
-    only_if(is_planned || !page.is_printing, || {
+    let is_open = page.options().shows_bulk_load;
+    let toggle =
+        page.act(move || Action::Choose(String::new(), Box::new(move |it| it.shows_bulk_load = !is_open)));
+    only_if(is_open || !page.is_printing, || {
         let summary = "Partitions, hours and cost of loading a new container".into();
-        section("Plan a bulk load", vec![fold_open(page, summary, is_planned, std::rc::Rc::new(view))])
+        section("Plan a bulk load", vec![disclosure(summary, is_open.then(|| view(page)), toggle)])
     })
 }
 

@@ -1,27 +1,30 @@
 //! Each mode at its best setting, and what to change.
 
-use ruscope::advice::{Change, Comparison, ModeComparison, ModeKind, ModeOffer, ModeOption, NextStepKind};
-use ruscope::{Error, Mode, Rus};
+use ruscope::advice::{
+    Action, AdviceOptions, Change, Comparison, ModeComparison, ModeKind, ModeOffer, ModeOption, NextStepKind,
+};
+use ruscope::{Mode, Reason, Rus};
 use ruscope_charts::figures;
 use yew::prelude::*;
 
 use super::{answer, charts, controls, fleet, in_app, own_figure, whose};
-use crate::form::Form;
+use crate::form::{Form, show};
 use crate::page::Page;
 use crate::widgets::{
-    Kind, badge, button, fold, folded_working, group, hint, last_good, only_if, reason, refusal, section,
-    steps, tag, text,
+    Entry, FieldProps, Kind, badge, button, fold, folded_working, group, hint, only_if, reason, refusal,
+    section, steps, tag, text,
 };
 
 const APPLIED: &str = "Make your changes in Azure";
 
 pub fn view(page: &Page) -> Vec<Html> {
-    let modes = page.calculator().compare_modes(page.resource(), page.options().advice);
+    let modes = page.shown.priced.compare_modes(page.resource(), page.options().advice);
     vec![
-        last_good(modes.as_ref().ok().map(|modes| group(vec![advice(page), options(page, modes)]))),
+        advice(page),
+        modes.as_ref().map_or_else(|error| refusal(page, error), |modes| options(page, modes)),
         in_app(page, || {
             vec![
-                margins(page, modes.as_ref().err()),
+                margins(page),
                 commands(page),
                 modes.as_ref().map_or(Html::default(), |modes| curves(page, modes)),
             ]
@@ -35,8 +38,22 @@ fn advice(page: &Page) -> Html {
     let apply = step.change.as_ref().filter(|_| !page.is_readonly).map_or(Html::default(), |change| {
         apply_button(page, if is_fleet { "Apply all" } else { "Apply the advice" }, "primary", change)
     });
-    let lead = tag("div", "spread lead", vec![answer(page.locale.say_roughly(&step.text)), apply]);
+    let lead = tag("div", "spread lead", vec![answer(lead(page, &comparison)), apply]);
     group(vec![lead, if is_fleet { fleet::table(page, comparison) } else { caveats(page, &comparison) }])
+}
+
+/// The app has the next step under its headline, so here it is the outcome. An embed has it nowhere else.
+fn lead(page: &Page, comparison: &Comparison) -> String {
+    let locale = &page.locale;
+    match comparison.monthly_after {
+        _ if page.is_embed => locale.say_roughly(&comparison.next_step.text),
+        _ if comparison.change.is_empty() => "No change of mode or setting is advised.".into(),
+        Some(bill) => {
+            let bill = locale.qualified(comparison.certainty_after, &locale.rough_money(bill));
+            format!("With the advice, the bill would be {bill} a month.")
+        }
+        None => "A change is advised.".into(),
+    }
 }
 
 /// What the only resource's row says and the next step does not.
@@ -44,7 +61,13 @@ fn caveats(page: &Page, comparison: &Comparison) -> Html {
     let (row, step) = (&comparison.rows[0], &comparison.next_step);
     let has_risks = !row.risks.is_empty() && step.change.is_none();
     group(vec![
-        only_if(has_risks, || text("p", "flag", page.locale.say_roughly(&row.action))),
+        only_if(has_risks, || {
+            text(
+                "p",
+                if row.kind == Action::Keep { "hint" } else { "flag" },
+                page.locale.say_roughly(&row.action),
+            )
+        }),
         only_if(step.kind != NextStepKind::Export, || fleet::lack(row)),
     ])
 }
@@ -70,7 +93,7 @@ fn options(page: &Page, modes: &ModeComparison) -> Html {
             text("b", "", name),
             only_if(is_advised, || badge("badge", "Advised")),
             option.offer.as_ref().map_or(text("p", "figure absent", "Not available"), |it| offer(page, it)),
-            tag("p", if has_risks { "hint risky" } else { "hint" }, vec![reason(page, &option.remark)]),
+            tag("p", if has_risks { "hint risky" } else { "hint" }, vec![remark(page, &option.remark)]),
             option
                 .offer
                 .as_ref()
@@ -84,6 +107,14 @@ fn options(page: &Page, modes: &ModeComparison) -> Html {
     };
     let title = text("h3", "", whose(page) + "Each mode at its best setting");
     tag("section", "", vec![title, tag("ul", "options", modes.options.iter().map(card).collect())])
+}
+
+/// That a setting is the user's own is a fact, with no source to cite.
+fn remark(page: &Page, remark: &Reason) -> Html {
+    match remark.text.id() {
+        "mode.same" | "mode.live" => page.locale.say(&remark.text).into(),
+        _ => reason(page, remark),
+    }
 }
 
 fn offer(page: &Page, offer: &ModeOffer) -> Html {
@@ -108,7 +139,7 @@ fn offer(page: &Page, offer: &ModeOffer) -> Html {
         change
             .and_then(|it| it.via_rus)
             .map_or(Html::default(), |rus| fact("Going through", locale.rus(rus))),
-        offer.rus_with_headroom.map_or(Html::default(), |rus| fact("⚠ With headroom", locale.rus(rus))),
+        offer.rus_with_headroom.map_or(Html::default(), |rus| fact("With headroom", locale.rus(rus))),
         only_if(is_provisioned, || {
             let is_summed = page.scenario().account.regions.len() > 1;
             fact(
@@ -131,16 +162,25 @@ fn offer(page: &Page, offer: &ModeOffer) -> Html {
 }
 
 /// How safe a setting must be to be advised.
-fn margins(page: &Page, error: Option<&Error>) -> Html {
+fn margins(page: &Page) -> Html {
     let (form, advice) =
-        (Form::of_options(page, error).within("", |it| Some(&mut it.advice)), page.options().advice);
+        (Form::of_options(page, None).within("", |it| Some(&mut it.advice)), page.options().advice);
+    // Every view depends on these, so a wrong one goes no further than its field.
+    let share = |key, words, value: f64, set: fn(&mut AdviceOptions, f64)| {
+        let field = form.zero_if_empty(key, words, Kind::Percent, value, set);
+        let send = field.on_entry.clone();
+        let on_entry = Callback::from(move |entry: Entry| {
+            let mut tried = advice;
+            set(&mut tried, entry.number().unwrap_or_default());
+            tried.check().and_then(|()| send.emit(entry))
+        });
+        show(FieldProps { on_entry, ..field })
+    };
     let headroom = ("Headroom (%)", "Demand is raised by this first.");
     let budget = ("Throttling allowed (%)", "Of the RU in any hour.");
     let inputs = vec![
-        form.amount("headroom", headroom, Kind::Percent, advice.headroom, |it, share| it.headroom = share),
-        form.amount("refusalBudget", budget, Kind::Percent, advice.refusal_budget, |it, share| {
-            it.refusal_budget = share
-        }),
+        share("headroom", headroom, advice.headroom, |it, share| it.headroom = share),
+        share("refusalBudget", budget, advice.refusal_budget, |it, share| it.refusal_budget = share),
         only_if(page.scenario().account.regions.len() > 1, || {
             let words = ("Survive a failover", "One region's reads move to the others.");
             form.check(words, advice.failover, |it, is_on| it.failover = is_on)

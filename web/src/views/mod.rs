@@ -62,16 +62,10 @@ pub fn content(page: &Page) -> Html {
     html! { <Content page={page.clone()} /> }
 }
 
-#[derive(Properties)]
+/// A view is not drawn again for a dialog, a notice or a save, which leave the page as it is.
+#[derive(PartialEq, Properties)]
 struct ContentProps {
     page: Page,
-}
-
-/// A view is not worked out again for a dialog, a notice or a save.
-impl PartialEq for ContentProps {
-    fn eq(&self, other: &ContentProps) -> bool {
-        self.page.shows_the_same(&other.page)
-    }
 }
 
 struct Content;
@@ -99,7 +93,7 @@ fn chosen_view(page: &Page) -> Html {
         View::Partitions => partitions::view(page),
         View::Change => change::view(page),
     };
-    let class = if page.state.is_stale() { "view stale" } else { "view" };
+    let class = if page.shown.is_stale() { "view stale" } else { "view" };
     html! { <div key={view.title()} {class}>{group(parts)}</div> }
 }
 

@@ -24,7 +24,7 @@ pub fn view(page: &Page) -> Vec<Html> {
         until: zoom.map(|span| Time(span.until().ceil() as i64)),
     };
     // A window can fall in a gap, and then the charts must stay for the way back out.
-    let diagnose = |window| page.calculator().diagnose(page.resource(), window, page.options().advice);
+    let diagnose = |window| page.shown.priced.diagnose(page.resource(), window, page.options().advice);
     let windowed = diagnose(window);
     let is_window = zoom.is_some() && windowed.is_ok();
     let diagnosis = match windowed.or_else(|_| diagnose(Window::default())) {

@@ -8,7 +8,7 @@ use crate::page::Page;
 use crate::widgets::{badge, cells, fold, group, hint, only_if, stat, stats, table};
 
 pub fn view(page: &Page) -> Html {
-    let Some(past) = page.state.priced.as_it_was() else { return Html::default() };
+    let Some(past) = page.shown.priced.as_it_was() else { return Html::default() };
     let (locale, report) = (&page.locale, page.report());
     // `until` is the first instant after the period.
     let last = Time(past.until.0 - 1);
@@ -27,7 +27,7 @@ pub fn view(page: &Page) -> Html {
         ),
     ]);
     let each =
-        |page: &Page| page.state.priced.as_it_was().map_or(Html::default(), |past| listing(page, past));
+        |page: &Page| page.shown.priced.as_it_was().map_or(Html::default(), |past| listing(page, past));
     group(vec![tiles, only_if(past.resources.len() > 1, || fold(page, "Each container as it was", each))])
 }
 

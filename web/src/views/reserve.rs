@@ -19,7 +19,7 @@ use crate::widgets::{
 pub fn view(page: &Page) -> Vec<Html> {
     let Options { years, reserve_for: settings, advice, buy, .. } = *page.options();
     let chosen = ReservationOptions { years, settings, advice, buy };
-    let size = |options| page.calculator().size_reservation(options);
+    let size = |options| page.shown.priced.size_reservation(options);
     let sizing = size(chosen);
     let has_other = |sizing: &Sizing| sizing.on_other_settings.is_some();
     let has_advice = match &sizing {
@@ -28,7 +28,7 @@ pub fn view(page: &Page) -> Vec<Html> {
         }
         Ok(sizing) => has_other(sizing),
         // A size that is half typed must not take a control away.
-        Err(_) => size(ReservationOptions { buy: None, ..chosen }).as_ref().is_ok_and(has_other),
+        Err(_) => size(ReservationOptions { buy: None, ..chosen }).as_deref().is_ok_and(has_other),
     };
     vec![
         inputs(page, has_advice, sizing.as_ref().err()),
@@ -68,7 +68,7 @@ fn results(page: &Page, chosen: ReservationOptions, sizing: &Sizing) -> Html {
     }
     // Whoever types a size has decided, whatever the verdict.
     let is_sound = !matches!(sizing.verdict, Verdict::Wait | Verdict::Loses) || chosen.buy.is_some();
-    let curves = page.calculator().reservation_curves(chosen).ok();
+    let curves = page.shown.priced.reservation_curves(chosen).ok();
     let buying = |held: Rus| {
         let choose = move |rus| {
             Action::Choose(DRAG.into(), Box::new(move |it| it.buy = Some(nearest_unit(rus) - held)))
@@ -85,7 +85,7 @@ fn results(page: &Page, chosen: ReservationOptions, sizing: &Sizing) -> Html {
     });
     group(vec![
         // A sentence that changed length would move the chart under the pointer.
-        held((!page.state.is_dragging()).then(|| verdict(page, sizing))),
+        held((!page.shown.is_dragging).then(|| verdict(page, sizing))),
         sizes(page, chosen.settings, sizing),
         drawn,
         folded_working(page, sizing.working.clone()),

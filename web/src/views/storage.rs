@@ -11,7 +11,7 @@ use super::{abridged, answer, charts, controls, in_app, item, own_figure};
 use crate::document::Options;
 use crate::form::{Form, account};
 use crate::page::Page;
-use crate::widgets::{figure, fold, group, hint, only_if, section, stat, stats, tag, working};
+use crate::widgets::{figure, fold, group, hint, only_if, refusal, section, stat, stats, tag, working};
 
 const HORIZONS: &[(u32, &str)] = &[(12, "1 year"), (24, "2 years"), (36, "3 years"), (60, "5 years")];
 const RAISES_SHOWN: usize = 8;
@@ -19,7 +19,10 @@ const RAISES_SHOWN: usize = 8;
 pub fn view(page: &Page) -> Vec<Html> {
     let (Options { months, hold_settings, .. }, at) = (page.options(), page.resource());
     let options = ForecastOptions { months: months.saturating_add(1), hold_settings: *hold_settings };
-    let Ok(forecast) = page.calculator().forecast(options) else { return Vec::new() };
+    let forecast = match page.shown.priced.forecast(options) {
+        Ok(forecast) => forecast,
+        Err(error) => return vec![in_app(page, || vec![inputs(page)]), refusal(page, &error)],
+    };
     vec![
         in_app(page, || vec![inputs(page)]),
         answer(page.locale.say_roughly(&forecast.summaries[at])),
@@ -37,8 +40,8 @@ pub fn view(page: &Page) -> Vec<Html> {
             }),
         ]),
         in_app(page, || {
-            let by_storage = forecast.raises.into_iter().filter(|it| it.resource == at).collect();
-            let by_traffic = forecast.traffic_raises.into_iter().filter(|it| it.resource == at).collect();
+            let by_storage = forecast.raises.iter().filter(|it| it.resource == at).cloned().collect();
+            let by_traffic = forecast.traffic_raises.iter().filter(|it| it.resource == at).cloned().collect();
             vec![
                 list(page, "Raises that Azure makes for storage", by_storage, raise),
                 list(page, "Raises that you make for traffic", by_traffic, traffic_raise),

@@ -52,15 +52,20 @@ impl Component for Fold {
 
     fn view(&self, context: &Context<Fold>) -> Html {
         let FoldProps { page, summary, content, .. } = context.props();
-        let onclick = context.link().callback(|event: MouseEvent| event.prevent_default());
-        html! {
-            <details open={self.is_open}>
-                <summary {onclick}>{summary.clone()}</summary>
-                if self.is_open {
-                    {tag("div", "folded", vec![content(page)])}
-                }
-            </details>
-        }
+        disclosure(summary.clone(), self.is_open.then(|| content(page)), context.link().callback(|()| ()))
+    }
+}
+
+/// Open if there is `content`. For a caller that keeps that choice itself.
+pub fn disclosure(summary: Html, content: Option<Html>, on_toggle: Callback<()>) -> Html {
+    let onclick = on_toggle.reform(|event: MouseEvent| event.prevent_default());
+    html! {
+        <details open={content.is_some()}>
+            <summary {onclick}>{summary}</summary>
+            if let Some(content) = content {
+                {tag("div", "folded", vec![content])}
+            }
+        </details>
     }
 }
 
@@ -109,9 +114,10 @@ impl Component for Held {
 
 #[derive(PartialEq, Properties)]
 pub struct ModalProps {
-    pub page: Page,
     pub title: &'static str,
     pub children: Html,
+    pub notice: Html,
+    pub on_close: Callback<()>,
 }
 
 /// The browser's own modal dialog, which holds the focus and closes on Escape.
@@ -126,12 +132,12 @@ impl Component for Modal {
     }
 
     fn update(&mut self, context: &Context<Modal>, (): ()) -> bool {
-        context.props().page.show(None);
+        context.props().on_close.emit(());
         false
     }
 
     fn view(&self, context: &Context<Modal>) -> Html {
-        let ModalProps { page, title, children } = context.props();
+        let ModalProps { title, children, notice, .. } = context.props();
         let (onclose, onclick) = (context.link().callback(|_| ()), context.link().callback(|_| ()));
         html! {
             <dialog ref={&self.0} aria-label={*title} {onclose}>
@@ -140,7 +146,7 @@ impl Component for Modal {
                     <button type="button" class="icon" aria-label="Close" {onclick}>{icon("m3 3 10 10m0-10L3 13")}</button>
                 </div>
                 {tag("div", "stack", vec![children.clone()])}
-                {super::notice(page)}
+                {notice.clone()}
             </dialog>
         }
     }

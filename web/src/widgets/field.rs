@@ -1,42 +1,14 @@
 //! A text field that keeps what was typed, and says beside it what is wrong.
 
-use ruscope::scenario::Column;
-use ruscope::{Error, Time, Value};
+use ruscope::{Error, Value};
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-use super::{group, new_id, only_if, plain_button, text};
-use crate::document::Typed;
-use crate::locale::{self, Notation, read_list, read_number};
+use super::{Entry, Kind, group, new_id, only_if, plain_button, text};
+use crate::document::{Problem, Typed};
+use crate::locale;
 use crate::page::Page;
 use crate::state::Action;
-
-/// What `u32` holds, rounded down.
-const LARGEST_WHOLE: f64 = 4e9;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    Whole,
-    /// RU/s of demand.
-    Load,
-    Decimal,
-    /// Typed as a percentage, and held as a share.
-    Percent,
-    Date,
-    Text,
-    /// Several lines of text.
-    Document,
-    /// RU/s for each hour.
-    List,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Entry {
-    Empty,
-    Number(f64),
-    Text(String),
-    List(Column),
-}
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct FieldProps {
@@ -54,8 +26,8 @@ pub struct FieldProps {
     pub on_entry: OnEntry,
 }
 
-/// May refuse the entry, with a message.
-pub type OnEntry = Callback<Entry, Result<(), String>>;
+/// May refuse the entry.
+pub type OnEntry = Callback<Entry, Result<(), Error>>;
 
 pub enum Message {
     Type(String),
@@ -69,61 +41,7 @@ pub struct Field {
     /// The value that `text` was written from or read as.
     value: Entry,
     /// Why `text` is not a value.
-    problem: Option<String>,
-}
-
-impl Kind {
-    fn write(self, entry: &Entry) -> AttrValue {
-        match (entry, self) {
-            (Entry::Empty, _) => String::new(),
-            (Entry::Text(text), _) => text.clone(),
-            (Entry::List(column), _) => {
-                let value = |value: Option<f64>| value.map_or("-".into(), |value| locale::number(value, 2));
-                column.values().map(value).collect::<Vec<_>>().join("; ")
-            }
-            (Entry::Number(time), Kind::Date) => Time(*time as i64).to_date(),
-            (Entry::Number(share), Kind::Percent) => locale::number(share * 100.0, 4),
-            (Entry::Number(number), Kind::Load) => locale::number(*number, 2),
-            (Entry::Number(number), _) => locale::number(*number, 9),
-        }
-        .into()
-    }
-
-    fn read(self, text: &str) -> Result<Entry, String> {
-        let mark = locale::decimal_mark();
-        let number = |notation| read_number(text, notation).ok_or("Enter a number, such as 250 or 20k.");
-        Ok(match self {
-            _ if text.trim().is_empty() => Entry::Empty,
-            Kind::Text | Kind::Document => Entry::Text(text.into()),
-            Kind::Date => {
-                Entry::Number(Time::parse(text.trim()).ok_or("Enter a date such as 2027-12-31.")?.0 as f64)
-            }
-            Kind::Load => Entry::Number(number(Notation::Thousands)?),
-            Kind::Decimal => Entry::Number(number(Notation::Decimal(mark))?),
-            Kind::Percent => Entry::Number(number(Notation::Decimal(mark))? / 100.0),
-            Kind::Whole => match number(Notation::Thousands)? {
-                whole if whole.fract() == 0.0 && (0.0..=LARGEST_WHOLE).contains(&whole) => {
-                    Entry::Number(whole)
-                }
-                _ => {
-                    return Err(format!(
-                        "Enter a whole number from 0 to {}.",
-                        locale::number(LARGEST_WHOLE, 0)
-                    ));
-                }
-            },
-            Kind::List => {
-                let refuse = |piece: &str| {
-                    let (piece, most) =
-                        (String::from_iter(piece.chars().take(30)), locale::number(Column::MAX, 0));
-                    format!(
-                        "Found “{piece}”; each value must be a number from 0 to {most}, or a dash for a gap."
-                    )
-                };
-                Entry::List(Column::from_values(read_list(text, mark).map_err(refuse)?).unwrap_or_default())
-            }
-        })
-    }
+    problem: Option<Problem>,
 }
 
 impl FieldProps {
@@ -137,7 +55,7 @@ impl FieldProps {
     }
 
     /// The text as typed, unless the value has since become another, and its problem.
-    fn shown(&self) -> (AttrValue, Option<String>) {
+    fn shown(&self) -> (AttrValue, Option<Problem>) {
         let holds = |it: &&Typed| {
             it.problem.is_some() || self.kind.read(&it.text).is_ok_and(|read| self.value.is_same(&read))
         };
@@ -146,26 +64,31 @@ impl FieldProps {
             None => (self.kind.write(&self.value), None),
         }
     }
+
+    /// In the field's own units.
+    fn figure(&self, value: &Value) -> String {
+        match (value, self.kind) {
+            (Value::Number(share), Kind::Percent) => self.page.locale.percent(*share, 4),
+            _ => self.page.locale.figure(value),
+        }
+    }
+
+    fn problem(&self, error: &Error) -> Problem {
+        let message = locale::capitalised(error.message.render(&|value| self.figure(value)) + ".");
+        let is_number = !matches!(self.kind, Kind::List | Kind::Text);
+        Problem { message, nearest: if is_number { error.nearest.clone() } else { Vec::new() } }
+    }
 }
 
 impl Field {
     fn refusal(&self, context: &Context<Field>) -> Option<Html> {
-        let FieldProps { page, kind, error, .. } = context.props();
-        if let Some(problem) = &self.problem {
-            return Some(text("p", "", problem.clone()));
-        }
-        let error = error.as_ref()?;
-        let figure = |value: &Value| match (value, kind) {
-            (Value::Number(share), Kind::Percent) => page.locale.percent(*share, 4),
-            _ => page.locale.figure(value),
-        };
-        let message = locale::capitalised(error.message.render(&figure) + ".");
+        let props = context.props();
+        let problem = self.problem.clone().or_else(|| Some(props.problem(props.error.as_ref()?)))?;
         let offer = |&near: &f64| {
-            let label = format!("Use {}", figure(&Value::Number(near)));
+            let label = format!("Use {}", props.figure(&Value::Number(near)));
             plain_button(label.into(), "small", context.link().callback(move |_| Message::Accept(near)))
         };
-        let offers = error.nearest.iter().filter(|_| !matches!(kind, Kind::List | Kind::Text));
-        Some(group(vec![text("p", "", message), offers.map(offer).collect()]))
+        Some(group(vec![text("p", "", problem.message), problem.nearest.iter().map(offer).collect()]))
     }
 }
 
@@ -187,12 +110,13 @@ impl Component for Field {
                 kind.write(&Entry::Number(number))
             }
         };
-        let outcome = kind.read(&self.text).and_then(|entry| {
+        let unread = |message: String| Problem { message, nearest: Vec::new() };
+        let outcome = kind.read(&self.text).map_err(unread).and_then(|entry| {
             if entry == Entry::Empty && placeholder.is_none() {
-                return Err("Enter a value.".into());
+                return Err(unread("Enter a value.".into()));
             }
             self.value = entry.clone();
-            on_entry.emit(entry)
+            on_entry.emit(entry).map_err(|error| context.props().problem(&error))
         });
         self.problem = outcome.err();
         if context.props().is_kept() {
@@ -208,6 +132,7 @@ impl Component for Field {
         if is_same_field && (&new.value, new.typed()) == (&old.value, old.typed()) {
             return (&new.error, &new.hint, &new.placeholder) != (&old.error, &old.hint, &old.placeholder);
         }
+        // The value has moved and the text has not, so something else has set it.
         if is_same_field && new.typed() == old.typed() && new.typed().is_some() {
             new.page.dispatch.emit(Action::Untype(new.path.to_string()));
         }
@@ -243,24 +168,6 @@ impl Component for Field {
                     }
                 </div>
             </div>
-        }
-    }
-}
-
-impl Entry {
-    pub fn number(&self) -> Option<f64> {
-        if let Entry::Number(number) = self { Some(*number) } else { None }
-    }
-
-    /// Allows for a value that comes back through another unit, and for an empty field that stands for zero.
-    fn is_same(&self, typed: &Entry) -> bool {
-        match (self, typed) {
-            (Entry::Number(held), Entry::Number(typed)) => (held - typed).abs() <= typed.abs() * 1e-12,
-            (Entry::Empty, Entry::Number(0.0)) | (Entry::Number(0.0), Entry::Empty) => true,
-            (Entry::Text(held), Entry::Text(typed)) => {
-                held.eq_ignore_ascii_case(typed.trim()) || held == typed
-            }
-            _ => self == typed,
         }
     }
 }

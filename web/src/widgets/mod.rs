@@ -1,6 +1,8 @@
 //! The pieces that forms, views and dialogs are made of.
 
+mod attention;
 mod containers;
+mod entry;
 mod field;
 mod figure;
 mod gesture;
@@ -8,19 +10,21 @@ mod select;
 
 use std::rc::Rc;
 
-pub use containers::{Modal, fold, fold_open, held, last_good};
-pub use field::{Entry, Field, FieldProps, Kind, OnEntry};
+pub use attention::{focus, reveal};
+pub use containers::{Modal, disclosure, fold, fold_open, held, last_good};
+pub use entry::{Entry, Kind};
+pub use field::{Field, FieldProps, OnEntry};
 pub use figure::{FigureProps, figure};
-use gloo::timers::callback::Timeout;
+
 use ruscope::advice::{Shell, Step};
 use ruscope::billing::{Note, Severity};
 use ruscope::{Error, Reason, Rule};
 pub use select::{check, segments, select};
-use wasm_bindgen::JsCast;
+
 use yew::prelude::*;
 
 use crate::page::Page;
-use crate::state::Action;
+use crate::state::{Action, Notice};
 
 pub fn button(
     page: &Page,
@@ -36,7 +40,10 @@ pub fn button(
 }
 
 pub fn plain_button(label: AttrValue, class: &'static str, onclick: Callback<MouseEvent>) -> Html {
-    html! { <button type="button" {class} {onclick}>{label}</button> }
+    // A double click would act twice, or on whatever has taken the button's place. A link may be a toggle.
+    let onclick = onclick
+        .filter_reform(move |event: MouseEvent| (event.detail() < 2 || class == "link").then_some(event));
+    html! { <button type="button" {class} onclick={move |event| _ = onclick.emit(event)}>{label}</button> }
 }
 
 /// A line drawing on a 16 by 16 grid.
@@ -179,7 +186,7 @@ pub fn code(page: &Page, label: &str, content: String) -> Html {
         scroller("lines", label, tag("pre", "", content.split(" --").enumerate().map(piece).collect()));
     let copy = only_if(!page.is_embed, || {
         button(page, "Copy", "small copy", move |page| {
-            page.notify(crate::state::Notice::news("Copied."));
+            page.notify(Notice::news("Copied."));
             page.watch(page.host.copy(&content));
         })
     });
@@ -212,9 +219,9 @@ pub fn steps(page: &Page, steps: &[Step]) -> Html {
 }
 
 /// The message at the foot of the window. The regions are always there, so that what enters them is announced.
-pub fn notice(page: &Page) -> Html {
+pub fn notice(page: &Page, notice: Option<&Notice>) -> Html {
     let message = |is_problem: bool| {
-        let notice = page.state.notice.as_ref().filter(|notice| notice.is_problem == is_problem);
+        let notice = notice.filter(|notice| notice.is_problem == is_problem);
         notice.map_or(Html::default(), |notice| {
             let dismiss = plain_button("Dismiss".into(), "small", page.act(|| Action::Notify(None)));
             tag(
@@ -233,22 +240,4 @@ pub fn notice(page: &Page) -> Html {
 pub fn new_id() -> AttrValue {
     thread_local!(static COUNT: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
     format!("ruscope-{}", COUNT.replace(COUNT.get() + 1)).into()
-}
-
-/// Scrolls a part of the page into sight, once it has been drawn, unless its top is there already.
-pub fn reveal(selector: &'static str) {
-    let scroll = move || {
-        let element = gloo::utils::document().query_selector(selector).ok().flatten()?;
-        let (top, height) =
-            (element.get_bounding_client_rect().top(), gloo::utils::window().inner_height().ok()?.as_f64()?);
-        (!(0.0..height * 0.6).contains(&top)).then(|| element.scroll_into_view())
-    };
-    Timeout::new(0, move || _ = scroll()).forget();
-}
-
-/// Gives a control the focus, once it has been drawn.
-pub fn focus(selector: &'static str) {
-    let find = move || gloo::utils::document().query_selector(selector).ok().flatten();
-    Timeout::new(0, move || _ = find().map(|it| it.unchecked_into::<web_sys::HtmlElement>().focus()))
-        .forget();
 }

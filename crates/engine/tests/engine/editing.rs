@@ -5,7 +5,6 @@ use ruscope::share::Disclosure;
 use ruscope::{Calculator, Mode, Rus, Scenario, Time, nearest_unit};
 use serde_json::{Value, json};
 
-use crate::random::for_scenarios;
 use crate::support::*;
 
 fn edited(document: Value, edit: impl FnOnce(&mut Scenario)) -> Calculator {

@@ -128,7 +128,7 @@ impl Import {
             Reply::Done(imported) => {
                 // Prices or settings alone are meant for the scenario on the page.
                 let is_addition = !imported.scenario.resources.iter().any(Resource::has_samples)
-                    && (page.state.work.is_own() || imported.scenario.account.name.is_none());
+                    && (page.shown.work.is_own() || imported.scenario.account.name.is_none());
                 (self.stage, self.sound_files) = (Stage::Done(imported), self.files.clone());
                 match self.aim {
                     Aim::Replace if is_addition && !self.is_aim_chosen => self.start(context, Aim::Add),
@@ -189,7 +189,7 @@ impl Import {
         };
         let other = match self.aim {
             Aim::Add => switch("Start a new scenario instead", Aim::Replace),
-            Aim::Replace if page.state.work.is_own() => switch("Join the current scenario instead", Aim::Add),
+            Aim::Replace if page.shown.work.is_own() => switch("Join the current scenario instead", Aim::Add),
             _ => Html::default(),
         };
         let more = || group(vec![other, file_button("Add more files", true, link.callback(Message::Add))]);
@@ -273,7 +273,7 @@ impl Component for Import {
             Stage::Done(imported) => {
                 let label = match self.aim {
                     Aim::Add => "Add to the current scenario",
-                    _ if page.state.work.is_own() => "Replace the current scenario",
+                    _ if page.shown.work.is_own() => "Replace the current scenario",
                     _ => "Use this data",
                 };
                 let accept = plain_button(label.into(), "primary", link.callback(|_| Message::Accept));
