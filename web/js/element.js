@@ -8,7 +8,7 @@ import { keepFocus } from "./focus.js";
 import { encodeLink } from "./link.js";
 
 /** Attributes that belong to the host page. Any other goes to the calculator, which reports a misspelt one. */
-const HOST_ATTRIBUTE = /^(?:site-url|id|class|style|title|lang|dir|role|slot|part|hidden|inert|tabindex|translate|markdown|(?:data-|aria-|on|_).*)$/;
+const HOST_ATTRIBUTE = /^(?:site-url|loading|id|class|style|title|lang|dir|role|slot|part|hidden|inert|tabindex|translate|markdown|(?:data-|aria-|on|_).*)$/;
 const PLACEHOLDER_CSS =
   ".ru-scope-waiting { min-height: 640px; margin: 0; font: 14px system-ui, sans-serif; color: gray } " +
   "@media print { .ru-scope-waiting { display: none } }";
@@ -84,7 +84,8 @@ export function defineElement(siteUrl, compile) {
       addEventListener("beforeprint", this.#startForPrint);
       if (this.#embed) return;
       this.#say("Loading the calculator…", "status");
-      this.#nearness.observe(this);
+      if (this.getAttribute("loading") === "eager") this.#start();
+      else this.#nearness.observe(this);
     }
 
     disconnectedCallback() {

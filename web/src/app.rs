@@ -110,8 +110,8 @@ pub fn view(page: &Page, state: &State, dropped: &Shared<Option<JsValue>>) -> Ht
             <main>
                 {headline::view(page)}
                 {form::sidebar(page)}
-                {assumptions::view(page)}
                 <div class="results card">{views::tabs(page)}</div>
+                {assumptions::view(page)}
             </main>
             {footer(page)}
             // A dialog shows the notice itself, since all behind it is inert.

@@ -85,6 +85,7 @@ impl Component for Root {
 
     fn update(&mut self, context: &Context<Root>, message: Message) -> bool {
         let mut is_printing = self.page.is_printing;
+        let is_opening = matches!(message, Message::Act(Action::Open(..) | Action::Revise(_)));
         match message {
             Message::Act(action) => self.state.apply(action),
             Message::Frame(framing) => self.framing = framing,
@@ -101,6 +102,10 @@ impl Component for Root {
                 == (theme, self.framing.is_readonly, is_printing);
         if !is_same {
             self.page = page(context, &self.state, &self.framing, theme, is_printing);
+        }
+        // Yew may put `rendered` off after a long drawing, and the tab could be closed in between.
+        if is_opening && !self.page.is_embed {
+            self.saver.save(&self.page, self.state.is_untouched);
         }
         true
     }

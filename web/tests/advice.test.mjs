@@ -148,11 +148,11 @@ test("the view and the safety margins survive a reload and a link", async (t) =>
   await enter(page, { "Headroom (%)": 100 });
   await reload(page);
   // Twice the peak of 30,000.
-  await expectText(card(page, "Dynamic autoscale"), "With headroom 60,000 RU/s");
+  await expectText(card(page, "Dynamic autoscale"), "With headroom 60,000");
   await click(page, "Share");
   const other = await page.context().newPage();
   await other.goto(await page.getByRole("group", { name: "Link", exact: true }).innerText());
-  await expectText(card(other, "Dynamic autoscale"), "With headroom 60,000 RU/s");
+  await expectText(card(other, "Dynamic autoscale"), "With headroom 60,000");
 });
 
 test("the exported advice leaves throttling empty where the data stops at 100%", async (t) => {

@@ -24,7 +24,7 @@ test("the hourly bill is a CSV with plain numbers, whatever the locale", async (
     "2026-06-01T00:00:00Z,90,0.72,6000",
     "2026-06-01T01:00:00Z,15,0.12,1000",
     "Total of 2 hours,105,0.84,",
-    "A month: payroll in East US 2,,306.6,",
+    "A month: payroll, autoscale in East US 2,,306.6,",
     "A month: Total,38325,306.6,",
   ]);
 });
@@ -126,7 +126,7 @@ test("print has the answer, what it assumes, the charts and the bill, on white a
 
   await startPrinting(page);
   await expectHeadline(page, WELCOME);
-  await expectText(page.locator("body"), /orders\s+autoscale 30,000\s+Office hours, 6,000 to 30,000 RU\/s\s+200 GB.*East US 2.*Demand and what is billed.*Total.*\$1,138\.74.*List prices as of/s);
+  await expectText(page.locator("body"), /Demand and what is billed.*Total.*\$1,138\.74.*orders\s+autoscale 30,000\s+Office hours, 6,000 to 30,000 RU\/s\s+200 GB.*East US 2.*List prices as of/s);
   assert.equal(await page.locator("input:visible, select:visible, [role=tab]:visible, header button:visible").count(), 0);
   await eventually(async () => {
     const colour = await page.getByTestId("headline").evaluate((it) => getComputedStyle(it).color);

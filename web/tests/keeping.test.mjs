@@ -108,7 +108,7 @@ test("imported work takes the account's name, and a link that was only looked at
   const page = await openApp(t);
   await expectText(page.locator(".work"), "Example");
   await importExports(page);
-  assert.deepEqual([await page.title(), await savedWork(page)], ["contoso · RU Scope", ["contoso: $307"]]);
+  assert.deepEqual([await page.title(), await savedWork(page)], ["contoso · RU Scope", ["contoso: About $307"]]);
   await page.goto(`${page.url()}#${shipping.fragmentOf({ scenario: shipping.scenario({ storageGb: 40 }) })}`);
   await expectHeadline(page, /\$317/);
   await showView(page, "Compare");

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { card, click, enter, expectText, field, openApp, openExample, openScenario, panel, showView, unfold } from "./page.mjs";
+import { scenario } from "./shipping.mjs";
 import { expectHeadline } from "./support.mjs";
 
 const steady = (peakRus) => ({ kind: "pattern", shape: "steady", peakRus });
@@ -47,10 +48,8 @@ test("Compare neither repeats the next step nor warns about keeping a setting, a
 
 test("RU Scope's own judgement has no link", async (t) => {
   const page = await openApp(t);
-  const workload = week([{ rus: 500 }], { measure: "mean" });
-  await openScenario(page, { resources: [{ name: "orders", mode: "manual", rus: 10000, existing: {}, workload }] });
-  await showView(page, "Compare");
-  const judged = page.locator("main :has(> .source.own)").first();
+  await openScenario(page, scenario());
+  const judged = panel(page).locator(".notes li", { hasText: "rest on 2 hours" });
   await expectText(judged, "(RU Scope's own judgement)");
   assert.equal(await judged.getByRole("link").count(), 0);
 });

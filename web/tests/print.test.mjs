@@ -3,8 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { click, enter, expectText, openApp, openScenario, panel, showView, startPrinting, unfold } from "./page.mjs";
-import { scenario } from "./shipping.mjs";
+import { OPEN_TO_ALL, STEADY, hostPage, scenario } from "./shipping.mjs";
 import { eventually, expectHeadline, openPage, serveSite } from "./support.mjs";
+
+const site = await serveSite(OPEN_TO_ALL);
 
 test("every line of a long bill is printed", async (t) => {
   const page = await openApp(t);
@@ -46,10 +48,16 @@ test("printing itself, and not only its styles, brings in the assumptions", asyn
   assert.match(await page.evaluate("window.printed"), /What this assumes/);
 });
 
-test("the guide prints every calculator, though none but the first was scrolled to", async (t) => {
-  const page = await openPage(t, `${(await serveSite()).url}guide.html`);
-  await page.locator("ru-scope").first().scrollIntoViewIfNeeded();
-  await expectHeadline(page.locator("ru-scope").first(), /a month/);
+test("the guide has every calculator ready to print, though none was scrolled to", async (t) => {
+  const page = await openPage(t, `${site.url}guide.html`, { viewport: { width: 360, height: 400 } });
+  await eventually(async () => assert.equal(await page.locator("ru-scope:has(.picture svg)").count(), 10));
+});
+
+test("an embed that was never scrolled to starts when its page is printed", async (t) => {
+  const embed = '<ru-scope shape="steady"></ru-scope>';
+  const page = await openPage(t, await hostPage(`<script type="module" src="${site.url}embed.js"></script>${embed}${"<p>Text".repeat(200)}${embed}`));
+  await expectHeadline(page.locator("ru-scope").first(), STEADY);
+  assert.equal(await page.getByTestId("headline").count(), 1);
   await page.pdf();
-  await eventually(async () => assert.equal(await page.getByTestId("headline").count(), await page.locator("ru-scope").count()));
+  await expectHeadline(page.locator("ru-scope").last(), STEADY);
 });

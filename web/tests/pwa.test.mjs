@@ -28,7 +28,7 @@ async function visit(t) {
 /** Puts a second version in place of the first, but for any of `NAMING_THE_VERSION` left out of `files`. */
 function deploy(folder, files = NAMING_THE_VERSION) {
   renameSync(join(folder, "assets", FIRST), join(folder, "assets", SECOND));
-  appendFileSync(join(folder, "assets", SECOND, "app.js"), ";document.title='Second version'");
+  appendFileSync(join(folder, "assets", SECOND, "app.js"), ";window.version='Second version'");
   for (const path of files.map((name) => join(folder, name))) {
     writeFileSync(path, readFileSync(path, "utf8").replaceAll(FIRST, SECOND));
   }
@@ -93,7 +93,7 @@ test("an update leaves an open page on its own version, and a reload brings the 
 
   await page.reload();
   await expectHeadline(page, TWO_HOURS);
-  await eventually(async () => assert.equal(await page.title(), "Second version"));
+  await eventually(async () => assert.equal(await page.evaluate("window.version"), "Second version"));
   assert.deepEqual(await loadedVersions(page), [SECOND]);
   await eventually(async () => assert.deepEqual(await cachedVersions(page), [SECOND]));
 });

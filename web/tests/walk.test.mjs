@@ -13,7 +13,21 @@ const VIEWS = ["Bill", "Compare", "Reserve", "Storage", "Partitions", "Change"];
 
 async function ask(page, name, ...given) {
   await page.evaluate(installWalker);
-  return page.evaluate(([name, given]) => window.walker[name](...given), [name, given]);
+  return page.evaluate(([name, given]) => window.walker.pause().then(() => window.walker[name](...given)), [name, given]);
+}
+
+/** Where the nearest of some long texts parts from the one wanted. */
+function difference(texts, wanted) {
+  let [at, nearest] = [0, texts];
+  for (let left; at < wanted.length && (left = nearest.filter((text) => text[at] === wanted[at])).length > 0; at++) nearest = left;
+  const [one, other] = [nearest[0] ?? "", wanted].map((text) => JSON.stringify(text.slice(Math.max(at - 60, 0), at + 120)));
+  return `${one} for ${other}`;
+}
+
+function assertSame(found, wanted, what) {
+  assert.equal(found.length, wanted.length, what);
+  const at = found.findIndex((text, at) => text !== wanted[at]);
+  if (at >= 0) assert.fail(`${what} gave ${difference([found[at]], wanted[at])}`);
 }
 
 async function checkUndo(page, marks) {
@@ -21,11 +35,12 @@ async function checkUndo(page, marks) {
   const retraced = await ask(page, "travel", "Undo");
   let at = 0;
   for (const { before, recent } of marks.toReversed()) {
-    at = retraced.indexOf(before, at) + 1;
-    assert.ok(at > 0, `Undo never came back to what was shown before the last of: ${recent}`);
+    const found = retraced.indexOf(before, at);
+    if (found < 0) assert.fail(`Undo skipped the last of ${recent}, and gave ${difference(retraced.slice(at), before)}`);
+    at = found + 1;
   }
   const redone = await ask(page, "travel", "Redo");
-  assert.deepEqual(redone, [...retraced.toReversed().slice(1), last]);
+  assertSame(redone, [...retraced.toReversed().slice(1), last], "Redo");
 }
 
 /** The view that a page is on, and then every view with all its disclosures open. */
@@ -51,15 +66,15 @@ async function checkCopies(t, page) {
 
   const reader = await openPage(t, link, { serviceWorkers: "block" });
   await reader.getByTestId("headline").waitFor();
-  assert.deepEqual(await everyView(reader), own, "a link");
+  assertSame(await everyView(reader), own, "a link");
   await openFile(reader, bytes.toString());
-  assert.deepEqual(await everyView(reader), own, "a file");
+  assertSame(await everyView(reader), own, "a file");
   await reader.close();
 
   // Looking at the views has made choices too, such as the container in Partitions.
   const last = await everyView(page);
   await reload(page);
-  assert.deepEqual(await everyView(page), last, "a reload");
+  assertSame(await everyView(page), last, "a reload");
 }
 
 for (let seed = 1; seed <= WALKS; seed++) {

@@ -15,14 +15,22 @@ export function installWalker() {
   const LOOKING_LABELS = /^(Container|Region shown|Rates for|Times in|Commands for|Shell)$/;
   /** Not in the document: a chart's cursor and table, a pasted sample, and a result that is marked as out of date. */
   const PASSING = ".tip, .tools, .values, .stack.stale, .sample";
+  const SAMPLE = "Sample document";
 
-  const pause = () => new Promise((resolve) => setTimeout(resolve));
+  /** Yew puts off the rest of its work to a timer once it has run for 16 ms, so a shorter turn means that it is done. */
+  async function pause() {
+    for (let began = -Infinity; Date.now() - began >= 15; ) {
+      began = Date.now();
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+  }
+
   const all = (selector, scope = document) => [...scope.querySelectorAll(selector)];
   const labelOf = (it) => it.labels?.[0]?.textContent ?? it.closest(".segments")?.ariaLabel ?? it.ariaLabel ?? it.textContent;
 
   /** The page's text and the value of each control, without the parts that match `leftOut`. */
   function shown(leftOut) {
-    const sample = all("textarea").find((it) => labelOf(it) === "Sample document")?.parentElement;
+    const sample = all("textarea").find((it) => labelOf(it) === SAMPLE)?.parentElement;
     sample?.classList.add("sample");
     const main = document.querySelector("main").cloneNode(true);
     for (const part of all(leftOut, main)) part.remove();
@@ -73,7 +81,7 @@ export function installWalker() {
       const [before, label, field] = [outline(), labelOf(control), control.closest(".field, .work")?.querySelector(TEXT)];
       // Typing on in one field is one step.
       const isNewStep = !control.matches(LOOKING) && !LOOKING_LABELS.test(label) && !(field && labelOf(field) === lastField);
-      if (field) lastField = labelOf(field);
+      if (field && labelOf(field) !== SAMPLE) lastField = labelOf(field);
       use(control, pick, random, wrong.length > 0);
       trail.push(`${label.slice(0, 30).trim()} ${(control.value ?? "").slice(0, 20)}`);
       await pause();
@@ -100,5 +108,5 @@ export function installWalker() {
     return outlines;
   }
 
-  window.walker = { walk, travel, outline, unfolded };
+  window.walker = { walk, travel, outline, unfolded, pause };
 }

@@ -41,12 +41,13 @@ pub fn view(page: &Page) -> Vec<Html> {
         ]
     };
     let has_target = options.target_rus.is_some() || options.target_mode.is_some();
+    let is_planned = has_target || suggested.is_some();
     match page.is_embed {
         true if has_target => planner(),
         true => vec![lowest(page, &limits, live)],
         false => vec![
             lowest(page, &limits, live),
-            section("Change the setting or the mode", planner()),
+            only_if(is_planned || !page.is_printing, || section("Change the setting or the mode", planner())),
             bulk_load::folded(page),
         ],
     }

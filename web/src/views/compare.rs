@@ -139,7 +139,9 @@ fn offer(page: &Page, offer: &ModeOffer) -> Html {
         change
             .and_then(|it| it.via_rus)
             .map_or(Html::default(), |rus| fact("Going through", locale.rus(rus))),
-        offer.rus_with_headroom.map_or(Html::default(), |rus| fact("With headroom", locale.rus(rus))),
+        offer
+            .rus_with_headroom
+            .map_or(Html::default(), |rus| fact("With headroom", locale.number(rus.0 as f64, 0))),
         only_if(is_provisioned, || {
             let is_summed = page.scenario().account.regions.len() > 1;
             fact(
