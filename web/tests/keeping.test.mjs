@@ -94,6 +94,14 @@ test("undo takes back text that is no value, and nothing more", async (t) => {
   assert.equal(await page.locator(":focus").getAttribute("aria-label"), "Undo");
 });
 
+test("text that is no value goes with its field", async (t) => {
+  const page = await openApp(t);
+  await enter(page, { "Base RU/s": "x", "Max RU/s": "", Shape: "Steady" });
+  await click(page, "Manual");
+  assert.equal(await valueOf(page, "Manual RU/s"), "30,000");
+  assert.equal(await page.locator(".fault").count(), 0);
+});
+
 test("a wrong headroom is told in percent, and goes no further than its field", async (t) => {
   const page = await openApp(t);
   await showView(page, "Compare");

@@ -50,7 +50,8 @@ test("printing itself, and not only its styles, brings in the assumptions", asyn
 
 test("the guide has every calculator ready to print, though none was scrolled to", async (t) => {
   const page = await openPage(t, `${site.url}guide.html`, { viewport: { width: 360, height: 400 } });
-  await eventually(async () => assert.equal(await page.locator("ru-scope:has(.picture svg)").count(), 10));
+  const count = (selector) => page.locator(selector).count();
+  await eventually(async () => assert.deepEqual([await count(".headline"), await count(".picture svg")], [10, await count("figure")]));
 });
 
 test("an embed that was never scrolled to starts when its page is printed", async (t) => {

@@ -9,6 +9,7 @@ use std::rc::Rc;
 pub use aside::{Applied, Aside};
 pub use options::{Options, View};
 use ruscope::Scenario;
+use ruscope::scenario::Resource;
 use ruscope::share::Disclosure;
 use serde::{Deserialize, Serialize};
 
@@ -97,10 +98,10 @@ impl Document {
         self.typed.retain(|typed| !typed.key.starts_with(prefix));
     }
 
-    /// Without whatever is not valid.
+    /// Leaves each field showing the value that is priced.
     pub fn discard_faults(&mut self) {
         self.draft = None;
-        self.typed.retain(|typed| typed.problem.is_none());
+        self.typed.clear();
     }
 
     /// Keeps all that refers to the scenario in step, as `next` is about to be entered.
@@ -111,6 +112,17 @@ impl Document {
         if next.resources.len() != entered.resources.len() {
             (self.options.target_mode, self.options.target_rus) = (None, None);
             self.options.resource = self.options.resource.min(next.resources.len().saturating_sub(1));
+        }
+        // Text that is no value gives way to a mode, a shape or advice that sets its field or takes it away.
+        for (at, (old, new)) in entered.resources.iter().zip(&next.resources).enumerate() {
+            let shape = |it: &Resource| it.pattern().map(|pattern| pattern.shape);
+            for (key, is_set) in
+                [("rus", old.setting() != new.setting()), ("workload", shape(old) != shape(new))]
+            {
+                if is_set {
+                    self.forget_typed(&format!("resources[{at}].{key}"));
+                }
+            }
         }
         // Keys count from the start of a list, and rates are in one currency.
         for (prefix, has_moved) in [

@@ -52,8 +52,6 @@ pub enum Action {
     /// A choice that belongs to the step just made.
     Amend(Edit<Options>),
     Type(Typed),
-    /// The field with this key has been given a value in some other way.
-    Untype(String),
     Rename(String),
     DiscardFaults,
     Open(Box<Document>, Origin),
@@ -108,7 +106,6 @@ impl State {
                 texts.retain(|it| it.key != typed.key);
                 texts.push(typed);
             }
-            Untype(key) => self.document().typed.retain(|it| it.key != key),
             Rename(name) => self.step("name").document.name = name,
             DiscardFaults => {
                 let shown = self.step("");
@@ -175,14 +172,14 @@ impl State {
         if options == *before {
             return;
         }
-        let is_other_resource = options.resource != before.resource;
+        let moves_fields = options.resource != before.resource || key == DRAG;
         let document = if options.asks_the_same(before) {
             self.history.end_step();
             self.document()
         } else {
             &mut self.step(key).document
         };
-        if is_other_resource {
+        if moves_fields {
             document.forget_typed(OPTION_KEY);
         }
         document.options = options;

@@ -132,10 +132,6 @@ impl Component for Field {
         if is_same_field && (&new.value, new.typed()) == (&old.value, old.typed()) {
             return (&new.error, &new.hint, &new.placeholder) != (&old.error, &old.hint, &old.placeholder);
         }
-        // The value has moved and the text has not, so something else has set it.
-        if is_same_field && new.typed() == old.typed() && new.typed().is_some() {
-            new.page.dispatch.emit(Action::Untype(new.path.to_string()));
-        }
         if new.is_kept() || !is_same_field || !new.value.is_same(&self.value) {
             ((self.text, self.problem), self.value) = (new.shown(), new.value.clone());
         }
