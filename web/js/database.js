@@ -17,7 +17,12 @@ export function connect() {
   });
 }
 
-/** @typedef {Record<"slots" | "samples", import("idb").IDBPObjectStore<unknown, string[], string, "readwrite">>} Stores */
+/**
+ * @template {string} Name
+ * @typedef {import("idb").IDBPObjectStore<unknown, string[], Name, "readwrite">} Store
+ */
+
+/** @typedef {{ slots: Store<"slots">, samples: Store<"samples"> }} Stores */
 
 /**
  * Makes all of a task's changes, or none.
