@@ -111,7 +111,8 @@ fn inputs(page: &Page) -> Vec<Html> {
 fn to_app(page: &Page, link: &Link) -> Html {
     let href = match link {
         Link::Ready { fragment, .. } => format!("{}#{fragment}", page.host.site_url()),
-        Link::Pending => return text("span", "hint", "Open in RU Scope"),
+        // Without the document, it would open something other than what is shown.
+        Link::Pending => return html! { <a role="link" aria-disabled="true">{"Open in RU Scope"}</a> },
         Link::TooLarge(_) => {
             return group(vec![
                 button(page, "Too large for a link: save as a file", "small", |page| {
