@@ -297,7 +297,7 @@ test("Open in RU Scope carries more samples than a shared link does, and beyond 
   };
   await show(30);
   await expectHeadline(embed, TWO_HOURS);
-  await expectHeadline(await openPage(t, await embed.getByRole("link", { name: "Open in RU Scope" }).getAttribute("href")), TWO_HOURS);
+  await expectHeadline(await openPage(t, await embed.getByRole("link", { name: "Open in RU Scope", disabled: false }).getAttribute("href")), TWO_HOURS);
   await show(140);
   const { bytes } = await shipping.download(page, "Too large for a link: save as a file", embed);
   const app = await openPage(t, site.url);

@@ -37,7 +37,7 @@ test("Node runs evaluate", () => {
 test("a page built by Vite shows an embed, whose link opens the full app", async (t) => {
   await vite.build({ root, base: "./", logLevel: "error" });
   const page = await expectWorkingPage(t, (await serve(join(root, "dist"), { path: "/docs/" })).url);
-  const [app] = await Promise.all([page.context().waitForEvent("page"), page.locator("a[href*='#v1.']").click()]);
+  const [app] = await Promise.all([page.context().waitForEvent("page"), page.locator("a[href*='#v2.']").click()]);
   await expectHeadline(app, STEADY);
   await app.getByRole("button", { name: "Import usage" }).waitFor();
 });
