@@ -15,11 +15,9 @@ const CHART_WIDTH: u32 = 880;
 /// At one size and on white, whatever the page's, since it is meant for a document.
 pub fn chart(page: &Page, chart: &Chart, canvas: Canvas, is_png: bool) {
     let canvas = Canvas { width: CHART_WIDTH, theme: Theme::Light, ..canvas };
-    let Some(svg) =
-        standalone(chart, canvas, &format!("RU Scope. {} For {}.", page.price_date(), subject(page)))
-    else {
-        return;
-    };
+    let fault = page.fault().map_or(String::new(), |fault| format!(" Out of date. {fault}"));
+    let caption = format!("RU Scope. {} For {}.{fault}", page.price_date(), subject(page));
+    let Some(svg) = standalone(chart, canvas, &caption) else { return };
     let name = file_name(&chart.title);
     if is_png {
         page.watch(page.host.download_png(&(name + ".png"), &svg));
@@ -173,7 +171,14 @@ fn as_text(text: &str) -> String {
 fn download(page: &Page, name: &str, headings: &[String], rows: &mut dyn Iterator<Item = Vec<String>>) {
     // The mark tells Excel the encoding.
     let mut text = String::from("\u{feff}");
-    for row in [headings.iter().map(|heading| as_text(heading)).collect()].into_iter().chain(rows) {
+    let fault = page.fault().map(|fault| {
+        let mut cells = vec![String::new(); headings.len()];
+        cells[0] = as_text(&format!("Out of date. {fault}"));
+        cells
+    });
+    for row in
+        [headings.iter().map(|heading| as_text(heading)).collect()].into_iter().chain(rows).chain(fault)
+    {
         text += &(row.join(",") + "\r\n");
     }
     page.host.download(name, "text/csv", &text.into());

@@ -104,19 +104,8 @@ fn breakdown(page: &Page) -> String {
     parts.join(" · ")
 }
 
-/// Names the field at fault, whose own message may be out of sight.
 fn staleness(page: &Page) -> Html {
-    let (document, error) = (page.document(), page.shown.error.as_ref());
-    let typed = document.unread().next().or_else(|| document.typed_in(&error?.field));
-    let key = typed.map(|typed| &typed.key).or(error.map(|error| &error.field));
-    let resource = key.and_then(|key| key.strip_prefix("resources[")?.split(']').next()?.parse().ok());
-    let whose =
-        resource.filter(|_| page.report().resources.len() > 1).map(|at| page.resource_name(at) + ": ");
-    let cause = match (typed, error) {
-        (Some(typed), _) => format!("“{}” is not valid, and is left out.", typed.label),
-        (None, error) => error.map_or(String::new(), |error| page.locale.sentence(&error.message)),
-    };
-    let cause = whose.unwrap_or_default() + &cause;
+    let cause = page.fault().unwrap_or_default();
     let discard = plain_button("Discard".into(), "link", page.act(|| Action::DiscardFaults));
     html! { <div class="fault" role="status"><p title={cause.clone()}><b>{"Out of date. "}</b>{cause}</p>{discard}</div> }
 }

@@ -69,6 +69,21 @@ impl Context {
         format!("{whose} as of {}, in {}, before tax.", self.report().prices_date, self.report().currency)
     }
 
+    /// What is left out of the figures, if anything. It names the field, whose own message may be out of sight.
+    pub fn fault(&self) -> Option<String> {
+        let (document, error) = (self.document(), self.shown.error.as_ref());
+        let typed = document.unread().next().or_else(|| document.typed_in(&error?.field));
+        let key = typed.map(|typed| &typed.key).or(error.map(|error| &error.field))?;
+        let resource = key.strip_prefix("resources[").and_then(|rest| rest.split(']').next()?.parse().ok());
+        let whose =
+            resource.filter(|_| self.report().resources.len() > 1).map(|at| self.resource_name(at) + ": ");
+        let cause = match typed {
+            Some(typed) => format!("“{}” is not valid, and is left out.", typed.label),
+            None => self.locale.sentence(&error?.message),
+        };
+        Some(whose.unwrap_or_default() + &cause)
+    }
+
     /// The hours zoomed in on.
     pub fn zoom(&self) -> Option<Span> {
         let (from, until) = self.options().zoom?;

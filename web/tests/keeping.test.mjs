@@ -284,3 +284,38 @@ test("on a phone, a field stays in place as it turns invalid, and a long name fi
     await eventually(async () => assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 360, view));
   }
 });
+
+test("the start of a wrong value is neither priced nor kept", async (t) => {
+  const page = await openApp(t);
+  for (const [label, text, before] of [["Max RU/s", "40005", "30,000"], ["Storage (GB)", "35o", "200"]]) {
+    await field(page, label).selectText();
+    await page.keyboard.type(text);
+    await expectHeadline(page, WELCOME);
+    await click(page, "Discard");
+    assert.equal(await valueOf(page, label), before);
+  }
+});
+
+test("a view with a wrong choice follows the other edits, as it does after a reload", async (t) => {
+  const page = await openApp(t);
+  await showView(page, "Reserve");
+  await enter(page, { "RU/s to buy": 4050, "Base RU/s": 1000 });
+  // The floor of 3,000 is billed in every hour, at 1.5 times.
+  await expectText(panel(page).locator(".answer"), "Reserve 4,500");
+  await showView(page, "Change");
+  await enter(page, { "New RU/s": 50000 });
+  await enter(page, { "New RU/s": 50500 });
+  await expectText(panel(page), "There is no result until");
+  const before = await panel(page).innerText();
+  await reload(page);
+  await eventually(async () => assert.equal(await panel(page).innerText(), before));
+});
+
+test("hourly values come back after another shape", async (t) => {
+  const page = await openApp(t);
+  await enter(page, { Shape: "Hourly values" });
+  await page.locator("textarea").first().fill("1000; 7000; 3000");
+  await enter(page, { Shape: "Steady" });
+  await enter(page, { Shape: "Hourly values" });
+  assert.equal(await page.locator("textarea").first().inputValue(), "1,000; 7,000; 3,000");
+});

@@ -175,3 +175,12 @@ test("a link that cannot be opened says why, and the page keeps what it had", as
     await expectHeadline(page, WITH_GB[400]);
   }
 });
+
+test("a frame says what its sender's page leaves out", async (t) => {
+  const page = await openPage(t, site.url);
+  await enter(page, { "Max RU/s": 40005 });
+  await press(page, "Share");
+  const framed = (await openPage(t, await hostPage(await snippet(page, "Frame")))).frameLocator("iframe");
+  await expectText(framed.locator(".summary"), /Out of date. “Max RU\/s” is not valid/);
+  await expectHeadline(framed, WELCOME);
+});

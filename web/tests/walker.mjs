@@ -13,8 +13,8 @@ export function installWalker() {
   /** Controls that change where the user is looking, which is no step to undo. */
   const LOOKING = "summary, [role=tab], .plot, .tools *, .next-step, .questions *, .fleet .link";
   const LOOKING_LABELS = /^(Container|Region shown|Rates for|Times in|Commands for|Shell)$/;
-  /** Not in the document: a chart's cursor and table, a pasted sample, and a result that is marked as out of date. */
-  const PASSING = ".tip, .tools, .values, .stack.stale, .sample";
+  /** Not in the document: a chart's cursor and table, and a pasted sample. */
+  const PASSING = ".tip, .tools, .values, .sample";
   const SAMPLE = "Sample document";
 
   /** Yew puts off the rest of its work to a timer once it has run for 16 ms, so a shorter turn means that it is done. */

@@ -1,7 +1,7 @@
 //! What an edit displaced from the scenario, kept for when the user goes back to it.
 
 use ruscope::advice::{Change, Step};
-use ruscope::scenario::{Operations, Prices, Resource, Schedule, Vcores};
+use ruscope::scenario::{Column, Operations, Prices, Resource, Schedule, Shape, Vcores};
 use ruscope::{Calculator, Error, Mode, Rus, Scenario, Setting};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,8 @@ pub struct Displaced {
     provision: Option<Provision>,
     pub operations: Option<Operations>,
     pub vcores: Option<Vcores>,
+    #[serde(default, rename = "hourlyRus", skip_serializing_if = "Option::is_none")]
+    pub hourly_rus: Option<Column>,
 }
 
 /// A resource's setting, with the schedule and the route that go with it.
@@ -72,6 +74,9 @@ impl Aside {
             let Some((old, new)) = old.pattern().zip(new.pattern()) else { continue };
             if old.operations.is_some() && new.operations.is_none() {
                 self.entry(at).operations = old.operations;
+            }
+            if old.shape == Shape::Hourly && new.shape != Shape::Hourly {
+                self.entry(at).hourly_rus = Some(old.hourly_rus.clone());
             }
             if old.vcores.is_some() && new.vcores.is_none() {
                 self.entry(at).vcores = old.vcores;

@@ -131,9 +131,11 @@ pub fn read(attributes: &JsValue, property: &JsValue, framing: &mut Framing) -> 
         }
         None => Document::of(examples::smallest()),
     };
-    // An embed may not have the field that would put a fault right.
-    document.discard_faults();
     let (scenario, options) = apply(attributes, &document, framing)?;
+    // What was typed belongs to the scenario as it was.
+    if scenario != *document.scenario {
+        document.discard_faults();
+    }
     Ok(Document { scenario: scenario.into(), options, ..document })
 }
 

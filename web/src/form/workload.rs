@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ruscope::scenario::{HotPartition, Measure, Pattern, RegionSplit, Resource, Shape, Workload};
 use yew::prelude::*;
 
-use super::{Choices, Form, operations, resource, show};
+use super::{Choices, Form, listed, operations, resource, show};
 use crate::document::View;
 use crate::examples;
 use crate::page::Page;
@@ -94,8 +94,16 @@ fn shape(form: &Form<Pattern>, pattern: &Pattern) -> Html {
             form.number("peakRus", peak, Kind::Load, pattern.peak_rus, |it, rus| it.peak_rus = rus),
         ])
     };
+    let kept = form.page().document().aside.of_resource(form.page().resource()).hourly_rus;
+    let reshape = move |it: &mut Pattern, at: usize| {
+        it.reshape(SHAPES[at].0);
+        if let Some(kept) = kept.as_ref().filter(|_| it.shape == Shape::Hourly) {
+            it.hourly_rus = kept.clone();
+        }
+    };
+    let (names, chosen) = listed(SHAPES, pattern.shape);
     group(vec![
-        form.select("Shape", SHAPES, pattern.shape, Pattern::reshape),
+        form.list("Shape", names, chosen, Rc::new(reshape)),
         heights,
         only_if(is_scaled, || hint("These give only the proportions: the estimate below sets the height.")),
     ])

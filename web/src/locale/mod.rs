@@ -114,7 +114,11 @@ impl Locale {
     }
 
     pub fn percent(&self, share: f64, most: u32) -> String {
-        format(Kind::Number, &format!(r#""style":"percent","maximumFractionDigits":{most}"#), share)
+        format(
+            Kind::Number,
+            &format!(r#""style":"percent","signDisplay":"negative","maximumFractionDigits":{most}"#),
+            share,
+        )
     }
 
     /// A small share never rounds to nothing.

@@ -99,6 +99,11 @@ impl History {
         (self.displaced, self.step) = (std::mem::take(&mut self.future), key.into());
     }
 
+    /// The document from before the open step, if that is the one for `key`.
+    pub fn before(&self, key: &str) -> Option<&Document> {
+        self.past.last().filter(|_| self.is_within(key)).map(|(document, _)| document)
+    }
+
     pub fn end_step(&mut self) {
         self.step.clear();
     }

@@ -57,7 +57,7 @@ pub enum Action {
     Open(Box<Document>, Origin),
     /// Another scenario for the same work, as when files are added to it.
     Revise(Box<Scenario>),
-    /// Ends a drag.
+    /// Ends a drag, or the typing in a field.
     Settle,
     /// Takes back a drag that was cut short.
     Cancel,
@@ -102,6 +102,9 @@ impl State {
             Choose(key, choose) => self.choose(&key, &choose),
             Amend(choose) => choose(&mut self.document().options),
             Type(typed) => {
+                if typed.problem.is_some() {
+                    self.take_back_typing(&typed.key);
+                }
                 let texts = &mut self.step(&typed.key).document.typed;
                 texts.retain(|it| it.key != typed.key);
                 texts.push(typed);
@@ -161,7 +164,17 @@ impl State {
         let (mut entered, today) = (self.shown.document.entered().clone(), self.today);
         edit(&mut entered);
         if entered != *self.shown.document.entered() {
-            self.step(key).enter(entered, key, edit, today);
+            let before = self.history.before(key).filter(|_| key != DRAG).map(|it| it.scenario.clone());
+            self.step(key).enter(entered, (key, edit), before, today);
+        }
+    }
+
+    /// The start of a text that turns out to be wrong was never meant as a value.
+    fn take_back_typing(&mut self, key: &str) {
+        let Some(before) = self.history.before(key) else { return };
+        let Shown { work, priced, .. } = &*self.shown;
+        if let Ok(shown) = Shown::of(before.clone(), work.clone(), self.today, Some(priced)) {
+            self.shown = Rc::new(shown);
         }
     }
 

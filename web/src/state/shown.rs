@@ -43,15 +43,26 @@ impl Shown {
     }
 
     /// Takes `entered`, which is what `edit` at `key` makes of the scenario in the forms.
-    pub(super) fn enter(&mut self, entered: Scenario, key: &str, edit: &dyn Fn(&mut Scenario), today: Time) {
+    ///
+    /// `before` was priced before the typing at `key` began, and is again if the typing leads to no valid value.
+    pub(super) fn enter(
+        &mut self,
+        entered: Scenario,
+        (key, edit): (&str, &dyn Fn(&mut Scenario)),
+        before: Option<Rc<Scenario>>,
+        today: Time,
+    ) {
         let (entered, is_shared) = (Rc::new(entered), self.document.shares_edit(key));
         self.document.follow(&entered);
         let Err(error) = self.accept(entered.clone(), today) else { return };
         // A valid edit counts whatever else is wrong.
-        if is_shared {
-            let mut valid = Scenario::clone(&self.document.scenario);
+        let mut valid = Scenario::clone(&self.document.scenario);
+        let is_taken = is_shared && {
             edit(&mut valid);
-            _ = self.accept(Rc::new(valid), today);
+            self.accept(Rc::new(valid), today).is_ok()
+        };
+        if let Some(before) = before.filter(|_| !is_taken) {
+            _ = self.accept(before, today);
         }
         (self.document.draft, self.error) = (Some(entered), Some(error));
     }

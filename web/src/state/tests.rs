@@ -110,3 +110,27 @@ fn nothing_is_worked_out_again_while_the_question_is_the_same() {
     assert!(Rc::ptr_eq(&forecast(&state, 12), &first));
     assert_eq!(forecast(&state, 24).months.len(), 24);
 }
+
+#[test]
+fn the_start_of_a_wrong_value_is_not_kept() {
+    let mut state = state();
+    for rus in [4, 40, 400, 4_000, 40_005] {
+        set_max(&mut state, "rus", rus);
+    }
+    assert_eq!(priced_max(&state), 30_000);
+    set_max(&mut state, "rus", 4_000);
+    let problem = Some(crate::document::Problem { message: String::new(), nearest: Vec::new() });
+    state.apply(Action::Type(Typed {
+        key: "rus".into(),
+        label: "Max".into(),
+        text: "4000o".into(),
+        problem,
+    }));
+    assert_eq!((state.shown.is_stale(), priced_max(&state)), (true, 30_000));
+    // A value that the user has left the field at is meant.
+    set_max(&mut state, "rus", 40_000);
+    state.apply(Action::Settle);
+    set_max(&mut state, "rus", 400_005);
+    state.apply(Action::DiscardFaults);
+    assert_eq!(priced_max(&state), 40_000);
+}

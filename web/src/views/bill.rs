@@ -93,7 +93,7 @@ fn tip(page: &Page, time: f64) -> Html {
 
 fn observed(page: &Page, check: &ObservedCheck) -> Html {
     let locale = &page.locale;
-    let sign = if check.difference > 0.0 { "+" } else { "" };
+    let sign = if check.difference >= 0.0005 { "+" } else { "" };
     stats(vec![
         stat("Azure billed", locale.number(check.billed, 0), "RU/s-hours at this setting"),
         stat("Calculated", locale.number(check.replayed, 0), "from the demand alone"),

@@ -9,7 +9,7 @@ use crate::form::resource::PROVISIONED;
 use crate::page::Page;
 use crate::state::Action;
 use crate::widgets::{
-    Kind, disclosure, folded_working, group, hint, last_good, only_if, section, stat, stats, steps,
+    Kind, disclosure, folded_working, group, hint, only_if, section, stat, stats, steps, unless_wrong,
 };
 
 /// Whether it is open is in the document, since it holds inputs and results of its own.
@@ -43,7 +43,7 @@ fn view(page: &Page) -> Html {
             it.gb_per_partition = gb
         }),
     ];
-    group(vec![controls(page, inputs), last_good(plan.ok().map(|plan| results(page, job, plan)))])
+    group(vec![controls(page, inputs), unless_wrong(plan.ok().map(|plan| results(page, job, plan)))])
 }
 
 fn results(page: &Page, job: BulkLoadOptions, plan: BulkLoad) -> Html {

@@ -11,8 +11,8 @@ use crate::form::Form;
 use crate::form::resource::{PROVISIONED, figure as number, whole};
 use crate::page::Page;
 use crate::widgets::{
-    Kind, cells, fold, folded_working, group, hint, last_good, only_if, reason, section, stat, stats, steps,
-    table, tag,
+    Kind, cells, fold, folded_working, group, hint, only_if, reason, section, stat, stats, steps, table, tag,
+    unless_wrong,
 };
 
 pub fn view(page: &Page) -> Vec<Html> {
@@ -37,7 +37,9 @@ pub fn view(page: &Page) -> Vec<Html> {
         };
         vec![
             fields,
-            plan.map_or_else(prompt, |plan| last_good(plan.ok().map(|plan| outcome(page, &plan, &limits)))),
+            plan.map_or_else(prompt, |plan| {
+                unless_wrong(plan.ok().map(|plan| outcome(page, &plan, &limits)))
+            }),
         ]
     };
     let has_target = options.target_rus.is_some() || options.target_mode.is_some();

@@ -12,8 +12,8 @@ use crate::form::{Form, account};
 use crate::page::Page;
 use crate::state::{Action, DRAG};
 use crate::widgets::{
-    FigureProps, Kind, cells, figure, folded_working, group, held, hint, last_good, only_if, section, stat,
-    stats, steps, table, text,
+    FigureProps, Kind, cells, figure, folded_working, group, held, hint, only_if, section, stat, stats,
+    steps, table, text, unless_wrong,
 };
 
 pub fn view(page: &Page) -> Vec<Html> {
@@ -22,17 +22,20 @@ pub fn view(page: &Page) -> Vec<Html> {
     let size = |options| page.shown.priced.size_reservation(options);
     let sizing = size(chosen);
     let has_other = |sizing: &Sizing| sizing.on_other_settings.is_some();
-    let has_advice = match &sizing {
-        Ok(sizing) if sizing.verdict == Verdict::Serverless && !has_other(sizing) => {
-            return vec![verdict(page, sizing)];
-        }
-        Ok(sizing) => has_other(sizing),
-        // A size that is half typed must not take a control away.
-        Err(_) => size(ReservationOptions { buy: None, ..chosen }).as_deref().is_ok_and(has_other),
+    // A size that is half typed is left out, so that the charts and controls stay.
+    let (error, chosen) = match &sizing {
+        Ok(_) => (None, chosen),
+        Err(error) => (Some(error), ReservationOptions { buy: None, ..chosen }),
     };
+    let sizing = size(chosen).ok();
+    if let Some(sizing) = sizing.as_ref().filter(|it| it.verdict == Verdict::Serverless && !has_other(it)) {
+        return vec![verdict(page, sizing)];
+    }
+    let left_out = || hint("The size marked is not valid, so this is for the best size.");
     vec![
-        inputs(page, has_advice, sizing.as_ref().err()),
-        last_good(sizing.as_ref().ok().map(|sizing| results(page, chosen, sizing))),
+        inputs(page, sizing.as_deref().is_some_and(has_other), error),
+        only_if(error.is_some(), left_out),
+        unless_wrong(sizing.map(|sizing| results(page, chosen, &sizing))),
     ]
 }
 

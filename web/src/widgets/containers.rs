@@ -5,7 +5,7 @@ use std::rc::Rc;
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
-use super::{icon, only_if, tag, text};
+use super::{icon, tag, text};
 use crate::page::{Page, Shared};
 
 type Content = Shared<dyn Fn(&Page) -> Html>;
@@ -69,11 +69,10 @@ pub fn disclosure(summary: Html, content: Option<Html>, on_toggle: Callback<()>)
     }
 }
 
-/// Shows `content` or, while an option is wrong and there is none, the last there was.
-pub fn last_good(content: Option<Html>) -> Html {
-    let is_stale = content.is_none();
-    let flag = only_if(is_stale, || text("p", "flag", "Out of date until the value marked is put right."));
-    tag("div", if is_stale { "stack stale" } else { "stack" }, vec![flag, held(content)])
+/// Shows `content` or, while an option is wrong and there is none, says so.
+pub fn unless_wrong(content: Option<Html>) -> Html {
+    let flag = || text("p", "flag", "There is no result until the value marked is put right.");
+    tag("div", "stack", vec![content.unwrap_or_else(flag)])
 }
 
 /// Shows `content` or, while there is none, the last there was.

@@ -139,7 +139,7 @@ impl Component for Field {
     }
 
     fn view(&self, context: &Context<Field>) -> Html {
-        let FieldProps { label, hint, kind, placeholder, .. } = context.props();
+        let FieldProps { page, label, hint, kind, placeholder, .. } = context.props();
         let refusal = self.refusal(context);
         let about = AttrValue::from(format!("{}-about", self.id));
         let invalid = refusal.is_some().then_some("true");
@@ -147,13 +147,14 @@ impl Component for Field {
             // A text area has the same `value`.
             Message::Type(event.target_unchecked_into::<HtmlInputElement>().value())
         });
+        let onblur = page.act(|| Action::Settle);
         let is_long = matches!(kind, Kind::List | Kind::Document);
         let keys = matches!(kind, Kind::Whole | Kind::Load | Kind::Decimal).then_some("decimal");
         html! {
             <div class={if is_long { "field wide" } else { "field" }}>
                 <label for={&self.id}>{label}</label>
                 <@{if is_long { "textarea" } else { "input" }}
-                    id={&self.id} ref={&self.node} value={&self.text} {placeholder} {oninput}
+                    id={&self.id} ref={&self.node} value={&self.text} {placeholder} {oninput} {onblur}
                     type={(!is_long).then_some("text")} inputmode={keys} autocomplete="off" spellcheck="false"
                     aria-invalid={invalid} aria-describedby={&about}
                 />

@@ -11,7 +11,7 @@ mod select;
 use std::rc::Rc;
 
 pub use attention::{focus, reveal};
-pub use containers::{Modal, disclosure, fold, fold_open, held, last_good};
+pub use containers::{Modal, disclosure, fold, fold_open, held, unless_wrong};
 pub use entry::{Entry, Kind};
 pub use field::{Field, FieldProps, OnEntry};
 pub use figure::{FigureProps, figure};
