@@ -23,6 +23,9 @@ pub fn view(page: &Page, disclosure: Disclosure) -> Html {
     group(vec![
         tick(names, disclosure.names, Disclosure { names: !disclosure.names, ..disclosure }),
         tick(prices, disclosure.prices, Disclosure { prices: !disclosure.prices, ..disclosure }),
+        page.fault().map_or(Html::default(), |fault| {
+            text("p", "flag", format!("Your reader will see this as out of date. {fault}"))
+        }),
         only_if(hides_prices, || {
             text(
                 "p",

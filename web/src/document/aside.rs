@@ -60,8 +60,7 @@ impl Aside {
     /// Takes in whatever `before` has and `after` has lost.
     pub fn keep(&mut self, before: &Scenario, after: &Scenario) {
         let (old, new) = (&before.resources, &after.resources);
-        if new.len() < old.len() {
-            let removed = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+        if let Some(removed) = super::removed(old, new) {
             if removed < self.resources.len() {
                 self.resources.remove(removed);
             }

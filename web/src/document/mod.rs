@@ -113,6 +113,12 @@ impl Document {
             (self.options.target_mode, self.options.target_rus) = (None, None);
             self.options.resource = self.options.resource.min(next.resources.len().saturating_sub(1));
         }
+        if let Some(removed) = removed(&entered.reservation, &next.reservation) {
+            self.close_up("reservation", removed);
+        }
+        if let Some(removed) = removed(&entered.resources, &next.resources) {
+            return self.close_up("resources", removed);
+        }
         // Text that is no value gives way to a mode, a shape or advice that sets its field or takes it away.
         for (at, (old, new)) in entered.resources.iter().zip(&next.resources).enumerate() {
             let shape = |it: &Resource| it.pattern().map(|pattern| pattern.shape);
@@ -124,14 +130,20 @@ impl Document {
                 }
             }
         }
-        // Keys count from the start of a list, and rates are in one currency.
-        for (prefix, has_moved) in [
-            ("resources", next.resources.len() < entered.resources.len()),
-            ("reservation", next.reservation.len() < entered.reservation.len()),
-            ("prices.regions", next.prices.currency != entered.prices.currency),
-        ] {
-            if has_moved {
-                self.forget_typed(prefix);
+        if next.prices.currency != entered.prices.currency {
+            self.forget_typed("prices.regions");
+        }
+    }
+
+    /// Keeps each text with its own item, when one before it leaves a list.
+    fn close_up(&mut self, list: &str, removed: usize) {
+        self.forget_typed(&format!("{list}[{removed}]"));
+        for typed in &mut self.typed {
+            let place = typed.key.strip_prefix(list).and_then(|key| key.strip_prefix('[')?.split_once(']'));
+            if let Some((at, rest)) = place.and_then(|(at, rest)| Some((at.parse::<usize>().ok()?, rest)))
+                && at > removed
+            {
+                typed.key = format!("{list}[{}]{rest}", at - 1);
             }
         }
     }
@@ -169,4 +181,9 @@ impl Document {
             aside: Aside::default(),
         }
     }
+}
+
+/// The index of the item that a list has lost, if it is shorter.
+fn removed<T: PartialEq>(old: &[T], new: &[T]) -> Option<usize> {
+    (new.len() < old.len()).then(|| old.iter().zip(new).take_while(|(old, new)| old == new).count())
 }

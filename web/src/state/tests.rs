@@ -134,3 +134,24 @@ fn the_start_of_a_wrong_value_is_not_kept() {
     state.apply(Action::DiscardFaults);
     assert_eq!(priced_max(&state), 40_000);
 }
+
+#[test]
+fn a_text_stays_with_its_container_when_another_is_removed() {
+    for (removed, expected) in
+        [(0, Some("resources[0].storageGb")), (1, None), (2, Some("resources[1].storageGb"))]
+    {
+        let mut state = state();
+        for name in ["second", "third"] {
+            let add = move |it: &mut Scenario| {
+                it.resources
+                    .push(ruscope::scenario::Resource { name: name.into(), ..it.resources[0].clone() })
+            };
+            state.apply(Action::Edit(String::new(), Box::new(add)));
+        }
+        let problem = Some(crate::document::Problem { message: String::new(), nearest: Vec::new() });
+        let key = "resources[1].storageGb".into();
+        state.apply(Action::Type(Typed { key, label: String::new(), text: "55x".into(), problem }));
+        state.apply(Action::Edit(String::new(), Box::new(move |it| drop(it.resources.remove(removed)))));
+        assert_eq!(state.shown.document.unread().next().map(|typed| typed.key.as_str()), expected);
+    }
+}
