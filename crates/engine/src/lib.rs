@@ -73,7 +73,7 @@ pub use limits::limits;
 pub use phrase::{Phrase, Reason, Source, Value};
 pub use ruscope_rules as rules;
 pub use ruscope_rules::{Mode, Money, Rule, Rus, Setting};
-pub use scenario::Scenario;
+pub use scenario::{Estate, Scenario};
 pub use time::Time;
 
 /// The bill for a scenario. Use a [`Calculator`] to ask more than one question.

@@ -3,6 +3,7 @@
 //! Stored scenarios must open for ever, so a field here may be added but never changed or removed.
 
 mod column;
+mod estate;
 mod existing;
 mod imports;
 mod pattern;
@@ -14,6 +15,7 @@ mod workload;
 use alloc::{rc::Rc, string::String, vec::Vec};
 
 pub use column::{Column, Packed};
+pub use estate::Estate;
 pub use existing::{Bound, Existing, Metric, Observed, PartitionLife, PartitionRus, SettingChange, Usage};
 pub use imports::{ImportedFile, Imports};
 pub use pattern::{Consistency, HotPartition, Operation, Operations, Pattern, RegionSplit, Shape, Vcores};
