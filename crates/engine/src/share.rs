@@ -25,6 +25,7 @@ impl Scenario {
         shared.imports.take_if(|_| disclosure != Disclosure::ALL);
         if !disclosure.names {
             (shared.account.name, shared.account.resource_group) = (None, None);
+            shared.account.subscription = None;
             for (at, resource) in shared.resources.iter_mut().chain(&mut shared.deleted).enumerate() {
                 (resource.database, resource.imported_as) = (None, None);
                 resource.name = format!("resource-{}", at + 1);

@@ -21,12 +21,16 @@ export function importer(glue) {
     signal?.throwIfAborted();
     const session = new glue.Session(base);
     try {
-      for (const index of remove ?? []) session.remove(index);
-      for (const file of files) await read(session, file, signal, onProgress);
+      for (const it of remove ?? []) {
+        if (typeof it === "number") session.remove(undefined, it);
+        else session.remove(it.account, it.file);
+      }
+      const report = reporter(signal, onProgress);
+      for (const file of files) await read(session, file, signal, report);
       signal?.throwIfAborted();
-      const result = resolve(session, merge({}, answers));
+      const result = resolve(session, merge({}, answers), onProgress);
       // While questions are open, the parsed data lives for as long as `resume` does.
-      if ("scenario" in result) session.free();
+      if ("estate" in result) session.free();
       return result;
     } catch (error) {
       session.free();
@@ -48,25 +52,36 @@ export function exampleExport(glue) {
 /**
  * @param {Session} session
  * @param {Answers} answers
+ * @param {ImportOptions["onProgress"]} onProgress
  * @returns {ImportResult}
  */
-function resolve(session, answers) {
-  const outcome = session.resolve(answers);
-  if ("scenario" in outcome) return outcome;
-  return { questions: outcome.questions, resume: async (more) => resolve(session, merge(answers, more)) };
+function resolve(session, answers, onProgress) {
+  const outcome = session.resolve(answers, (file, loaded, total) => onProgress?.({ stage: "accounts", file, loaded, total }));
+  if ("estate" in outcome) return outcome;
+  return { questions: outcome.questions, resume: async (more) => resolve(session, merge(answers, more), onProgress) };
 }
 
 /**
  * @param {Answers} earlier
  * @param {Answers | undefined} later
+ * @param {string} [path] Where they are among the answers, if not at the top.
  * @returns {Answers}
  */
-function merge(earlier, later) {
-  const resources = new Map(Object.entries(earlier.resources ?? {}));
-  for (const [name, own] of Object.entries(given(given(later, "answers").resources, "resources"))) {
-    resources.set(name, { ...resources.get(name), ...given(own, `resources.${name}`) });
+function merge(earlier, later, path) {
+  const added = given(later, path ?? "answers");
+  const merged = { ...earlier, ...added };
+  // Entries go two deep, in `accounts` and then `resources`. The importer refuses any below those.
+  for (const key of /** @type {const} */ (["resources", "accounts"])) {
+    if (!(key in added) || (path && key === "accounts")) continue;
+    const field = path ? `${path}.${key}` : key;
+    const entries = new Map(Object.entries(earlier[key] ?? {}));
+    for (const [name, own] of Object.entries(given(added[key], field))) {
+      const [held, at] = [entries.get(name) ?? {}, `${field}.${name}`];
+      entries.set(name, key === "accounts" ? merge(held, own, at) : { ...held, ...given(own, at) });
+    }
+    merged[key] = Object.fromEntries(entries);
   }
-  return { ...earlier, ...given(later, "answers"), resources: Object.fromEntries(resources) };
+  return merged;
 }
 
 /**
@@ -83,34 +98,48 @@ function given(object, field) {
 }
 
 /**
- * @param {Session} session
- * @param {ImportFile} file
+ * What to await after each piece of work. It reports, and now and then lets other tasks run.
+ *
  * @param {AbortSignal | undefined} signal
  * @param {ImportOptions["onProgress"]} onProgress
  */
-async function read(session, file, signal, onProgress) {
+function reporter(signal, onProgress) {
+  let rested = performance.now();
+  return async (/** @type {import("./types.js").ImportProgress} */ progress) => {
+    onProgress?.(progress);
+    if (performance.now() - rested > SLICE_MS) {
+      await nextTask();
+      rested = performance.now();
+    }
+    signal?.throwIfAborted();
+  };
+}
+
+/**
+ * @param {Session} session
+ * @param {ImportFile} file
+ * @param {AbortSignal | undefined} signal
+ * @param {ReturnType<typeof reporter>} report
+ */
+async function read(session, file, signal, report) {
   const whole = "bytes" in file && file.bytes != null ? view(file.bytes) : undefined;
   const total = whole?.length ?? ("size" in file ? file.size : undefined) ?? null;
-  session.begin(file.name, total ?? undefined);
+  if (!session.begin(file.name, total ?? undefined, file.inFolder === true)) return;
   const pieces = whole || !("stream" in file) ? [whole] : chunks(file.stream, signal);
   let loaded = 0;
-  let rested = performance.now();
   for await (const piece of pieces) {
     const bytes = view(piece) ?? refuse("files", piece, "a stream of bytes");
     for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
       signal?.throwIfAborted();
       const chunk = bytes.subarray(at, at + CHUNK_BYTES);
-      session.push(chunk);
+      if (!session.push(chunk)) return;
       loaded += chunk.length;
-      onProgress?.({ file: file.name, loaded, total });
-      if (performance.now() - rested > SLICE_MS) {
-        await nextTask();
-        rested = performance.now();
-      }
+      await report({ file: file.name, loaded, total });
     }
   }
   signal?.throwIfAborted();
-  session.end();
+  if (!session.close()) return;
+  for (let progress; (progress = session.unpack()); ) await report({ stage: "unpacking", ...progress });
 }
 
 /**
@@ -119,7 +148,7 @@ async function read(session, file, signal, onProgress) {
  * @param {ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>} stream
  * @param {AbortSignal | undefined} signal
  */
-async function* chunks(stream, signal) {
+export async function* chunks(stream, signal) {
   const { next, stop } = open(stream);
   let abort = () => {};
   const onAbort = () => abort();
@@ -201,8 +230,8 @@ function view(bytes) {
  */
 function check(files, options) {
   const remove = options.remove ?? [];
-  if (!Array.isArray(remove) || !remove.every((index) => Number.isInteger(index) && index >= 0 && index < 2 ** 31)) {
-    refuse("remove", remove, "a list of indexes into base.imports.files");
+  if (!Array.isArray(remove) || !remove.every(isRemoval)) {
+    refuse("remove", remove, "a list of indexes into base.imports.files, or of { account, file }");
   }
   if (!Array.isArray(files) || files.length + remove.length === 0) refuse("files", files, "a list of at least one file");
   for (const [at, file] of files.entries()) {
@@ -215,6 +244,15 @@ function check(files, options) {
   }
   const unknown = Object.keys(options).find((key) => !["base", "remove", "signal", "onProgress"].includes(key));
   if (unknown) refuse(unknown, options, "only the keys base, remove, signal and onProgress");
+}
+
+/** @param {unknown} value */
+function isRemoval(value) {
+  const isIndex = (/** @type {unknown} */ it) => Number.isInteger(it) && Number(it) >= 0 && Number(it) < 2 ** 31;
+  const { account, file, ...rest } = Object(value);
+  // A misspelt or empty `file` must not remove the whole account.
+  const isPlace = (isIndex(account) || typeof account === "string") && ("file" in Object(value) ? isIndex(file) : true);
+  return isIndex(value) || (isPlace && Object.keys(rest).length === 0);
 }
 
 /**

@@ -1,9 +1,24 @@
-import { exampleExport, importer } from "./import-usage.js";
+import { chunks, exampleExport, importer } from "./import-usage.js";
 
 /** @typedef {import("./types.js").WorkerRequest} WorkerRequest */
 /** @typedef {import("./types.js").WorkerReply} WorkerReply */
 
 const PROGRESS_MS = 50;
+
+/**
+ * @param {File | import("./types.js").FolderFile} given
+ * @returns {import("./types.js").ImportFile}
+ */
+function toRead(given) {
+  if (given instanceof File) return { name: given.name, size: given.size, stream: given.stream() };
+  // A folder may have thousands of files, so each is opened only when its turn comes.
+  const stream = {
+    async *[Symbol.asyncIterator]() {
+      yield* chunks(given.file.stream(), undefined);
+    },
+  };
+  return { name: given.path, size: given.file.size, stream: /** @type {AsyncIterable<Uint8Array>} */ (stream), inFolder: true };
+}
 
 /**
  * Runs imports for the page that started this worker. To cancel one, terminate the worker.
@@ -21,7 +36,8 @@ export function serve(glue) {
 
   /** @param {import("./types.js").ImportProgress} progress */
   function onProgress(progress) {
-    if (progress.loaded !== progress.total && performance.now() - reported < PROGRESS_MS) return;
+    const isLast = progress.loaded === progress.total && !progress.file.includes("/");
+    if (!isLast && performance.now() - reported < PROGRESS_MS) return;
     reported = performance.now();
     post({ type: "progress", ...progress });
   }
@@ -37,7 +53,7 @@ export function serve(glue) {
     const files =
       request.type === "example"
         ? exampleExport(glue)
-        : Array.from(request.files, (file) => ({ name: file.name, stream: file.stream(), size: file.size }));
+        : Array.from(request.files, toRead);
     const remove = request.type === "start" ? request.remove : undefined;
     return importer(glue)(files, request.answers, { base: request.base, remove, onProgress });
   }
@@ -49,10 +65,10 @@ export function serve(glue) {
       asking = "questions" in result ? result : undefined;
       post("questions" in result ? { type: "questions", questions: result.questions } : { type: "done", ...result });
     } catch (error) {
-      const { message = String(error), field, otherAccount } = Object(error);
+      const { message = String(error), field, account } = Object(error);
       // A trap leaves the module's memory in an unknown state.
       const resumable = asking !== undefined && !(error instanceof WebAssembly.RuntimeError);
-      post({ type: "error", message, resumable, field, otherAccount });
+      post({ type: "error", message, resumable, field, account });
     }
   }
 

@@ -2,62 +2,101 @@
 
 use std::rc::Rc;
 
-use js_sys::{Array, Map, Reflect};
-use ruscope::Scenario;
+use js_sys::{Array, Function, Map, Reflect};
+use ruscope::{Estate, Scenario};
 use ruscope_bridge::{read, throwable, write};
-use ruscope_import::{Answers, Imported, Importer, Outcome, Problem};
+use ruscope_import::{AccountRef, Answers, ImportedEstate, Importer, Onto, Outcome, Problem, Removal};
 use wasm_bindgen::prelude::*;
 
-/// One import: the files read so far, and the scenario that they update.
+/// One import: the files read so far, and what they update.
 #[wasm_bindgen]
 pub struct Session {
     importer: Importer,
-    base: Option<Scenario>,
+    scenario: Option<Scenario>,
+    estate: Option<Estate>,
 }
 
+/// `begin`, `push` and `close` return whether the file is still being read, and not set aside.
 #[wasm_bindgen]
 impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new(base: &JsValue) -> Result<Session, JsValue> {
-        let base = read(base).map_err(|error| throwable(error.under("base")))?;
-        Ok(Session { importer: Importer::default(), base })
+        let refused = |error: ruscope::Error| throwable(error.under("base"));
+        let (scenario, estate) = match get(base, "accounts").is_undefined() {
+            true => (read(base).map_err(refused)?, None),
+            false => (None, read(base).map_err(refused)?),
+        };
+        Ok(Session { importer: Importer::default(), scenario, estate })
     }
 
-    pub fn begin(&mut self, name: &str, size: Option<f64>) -> Result<(), JsValue> {
-        self.importer.begin(name, size.map(|size| size as u64)).map_err(thrown)
+    pub fn begin(&mut self, name: &str, size: Option<f64>, is_in_folder: bool) -> Result<bool, JsValue> {
+        let begin = if is_in_folder { Importer::begin_in_folder } else { Importer::begin };
+        self.attempt(|importer| begin(importer, name, size.map(|size| size as u64)))
     }
 
-    pub fn push(&mut self, bytes: &[u8]) -> Result<(), JsValue> {
-        self.importer.push(bytes).map_err(thrown)
+    pub fn push(&mut self, bytes: &[u8]) -> Result<bool, JsValue> {
+        self.attempt(|importer| importer.push(bytes))
     }
 
-    pub fn end(&mut self) -> Result<(), JsValue> {
-        self.importer.end().map_err(thrown)
+    pub fn close(&mut self) -> Result<bool, JsValue> {
+        self.attempt(Importer::close)
     }
 
-    pub fn remove(&mut self, index: usize) {
-        self.importer.remove(index);
+    /// The progress, or null once no archive is left to unpack.
+    pub fn unpack(&mut self) -> Result<JsValue, JsValue> {
+        self.importer.unpack().map(|progress| write(&progress)).map_err(thrown)
     }
 
-    pub fn resolve(&mut self, answers: &JsValue) -> Result<JsValue, JsValue> {
+    pub fn remove(&mut self, account: &JsValue, file: Option<usize>) {
+        let index = account.as_f64().map(|index| AccountRef::Index(index as usize));
+        let account = index.or_else(|| account.as_string().map(AccountRef::Name));
+        self.importer.remove_from_estate(Removal { account, file });
+    }
+
+    pub fn resolve(&mut self, answers: &JsValue, on_account: &Function) -> Result<JsValue, JsValue> {
         let answers: Answers = read(answers).map_err(throwable)?;
-        match self.importer.resolve(&answers, self.base.as_ref()).map_err(thrown)? {
+        let onto = self.estate.as_ref().map(Onto::Estate).or(self.scenario.as_ref().map(Onto::Scenario));
+        let report = |name: &str, done: usize, all: usize| {
+            let _ = on_account.call3(&JsValue::NULL, &name.into(), &done.into(), &all.into());
+        };
+        match self.importer.resolve_estate(&answers, onto.unwrap_or(Onto::Nothing), report).map_err(thrown)? {
             Outcome::Done(imported) => Ok(written(*imported)),
             questions => Ok(write(&questions)),
         }
     }
+
+    fn attempt(&mut self, step: impl FnOnce(&mut Importer) -> Result<(), Problem>) -> Result<bool, JsValue> {
+        match step(&mut self.importer) {
+            Ok(()) => Ok(true),
+            Err(problem) => self.importer.set_aside(problem).map(|()| false).map_err(thrown),
+        }
+    }
+}
+
+fn get(object: &JsValue, key: &str) -> JsValue {
+    object.is_object().then(|| Reflect::get(object, &key.into()).ok()).flatten().unwrap_or_default()
+}
+
+/// Each account is let go once it is written.
+fn written(mut imported: ImportedEstate) -> JsValue {
+    let accounts: Array =
+        std::mem::take(&mut imported.estate.accounts).into_iter().map(written_account).collect();
+    let result = write(&imported);
+    let _ = Reflect::set(&get(&result, "estate"), &"accounts".into(), &accounts);
+    if accounts.length() == 1 {
+        let _ = Reflect::set(&result, &"scenario".into(), &accounts.get(0));
+    }
+    result
 }
 
 /// A table of RU/s has the same packed text in its facts as in its trace, and JavaScript then holds it once.
-fn written(mut imported: Imported) -> JsValue {
+fn written_account(mut account: Scenario) -> JsValue {
     let mut columns = Vec::new();
-    if let Some(imports) = &mut imported.scenario.imports {
+    if let Some(imports) = &mut account.imports {
         columns.extend(Rc::make_mut(imports).files.iter_mut().map(|file| std::mem::take(&mut file.columns)));
     }
-    let (result, texts) = (write(&imported), Map::new());
-    let get = |object: &JsValue, key: &str| Reflect::get(object, &key.into()).unwrap_or_default();
+    let (scenario, texts) = (write(&account), Map::new());
     let list = |object: &JsValue, key| get(object, key).dyn_into::<Array>().unwrap_or_default();
-    let scenario = get(&result, "scenario");
     for series in list(&scenario, "resources").iter().flat_map(|it| list(&get(&it, "workload"), "series")) {
         texts.set(&get(&series, "rus"), &get(&series, "rus"));
     }
@@ -67,7 +106,7 @@ fn written(mut imported: Imported) -> JsValue {
     {
         let _ = Reflect::set(&file, &"columns".into(), &own.iter().map(write).map(shared).collect::<Array>());
     }
-    result
+    scenario
 }
 
 /// The synthetic example, as pairs of a file's name and its text.
@@ -76,7 +115,7 @@ pub fn example_files() -> JsValue {
     write(&ruscope_import::example_export())
 }
 
-/// An `Error` with whichever of `file`, `line`, `column`, `field` and `otherAccount` the problem has.
+/// An `Error` with whichever of `file`, `line`, `column`, `field` and `account` the problem has.
 fn thrown(problem: Problem) -> JsValue {
     let error = js_sys::Error::new(&problem.to_string());
     let details = [
@@ -84,7 +123,7 @@ fn thrown(problem: Problem) -> JsValue {
         ("line", problem.line.map(|line| JsValue::from(line as f64))),
         ("column", problem.column.map(JsValue::from)),
         ("field", problem.field.as_deref().map(JsValue::from)),
-        ("otherAccount", problem.is_other_account.then_some(JsValue::TRUE)),
+        ("account", problem.account.as_deref().map(JsValue::from)),
     ];
     for (key, value) in details {
         if let Some(value) = value {

@@ -8,7 +8,7 @@ use ruscope::{
 };
 use serde::Deserialize;
 
-use crate::{Problem, metric};
+use crate::{Problem, metric, record::ResourceAnswers};
 
 /// An answer fills a blank, and never overrides what a file states.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -36,6 +36,11 @@ pub struct Answers {
     pub utc_offset_minutes: Option<i32>,
     /// The resource that a file naming none is about.
     pub container: Option<String>,
+    /// The account that a file naming none is about.
+    pub account: Option<String>,
+    /// Answers for one account, by its name. They come before all the others.
+    #[serde(default)]
+    pub accounts: BTreeMap<String, Answers>,
     /// Answers for one resource or one file, by its name. They come before the general ones.
     #[serde(default)]
     pub resources: BTreeMap<String, Answers>,
@@ -56,6 +61,43 @@ pub enum DecimalMark {
 }
 
 impl Answers {
+    /// The answers as one account sees them. One that `is_aside` from the import takes no general answer but the
+    /// exchange rate, since the others were given with other accounts in mind.
+    pub(crate) fn for_account(&self, name: &str, is_aside: bool) -> Answers {
+        let rate = Answers { per_usd: self.anywhere(|it| it.per_usd), ..Answers::default() };
+        let general = if is_aside { &rate } else { self };
+        self.accounts.get(name).unwrap_or(&Answers::default()).or(general)
+    }
+
+    fn or(&self, other: &Answers) -> Answers {
+        let mut resources = other.resources.clone();
+        for (name, own) in &self.resources {
+            resources.insert(name.clone(), own.or(other.own(name).unwrap_or(&Answers::default())));
+        }
+        let setting = ResourceAnswers::of(self).or(ResourceAnswers::of(other));
+        let text =
+            |pick: fn(&Answers) -> &Option<String>| pick(self).as_ref().or(pick(other).as_ref()).cloned();
+        Answers {
+            mode: setting.mode,
+            rus: setting.rus,
+            partitions: setting.partitions,
+            region: text(|it| &it.region),
+            dynamic_scaling: self.dynamic_scaling.or(other.dynamic_scaling),
+            multi_write: self.multi_write.or(other.multi_write),
+            per_usd: self.per_usd.or(other.per_usd),
+            metric: text(|it| &it.metric),
+            date_order: self.date_order.or(other.date_order),
+            decimal_mark: self.decimal_mark.or(other.decimal_mark),
+            full_scale: self.full_scale.or(other.full_scale),
+            step_seconds: self.step_seconds.or(other.step_seconds),
+            utc_offset_minutes: self.utc_offset_minutes.or(other.utc_offset_minutes),
+            container: text(|it| &it.container),
+            account: text(|it| &it.account),
+            accounts: BTreeMap::new(),
+            resources,
+        }
+    }
+
     /// The answer for this resource or file, else the general one.
     pub(crate) fn get<'a, T>(&'a self, name: &str, pick: impl Fn(&'a Answers) -> Option<T>) -> Option<T> {
         self.resources.get(name).and_then(&pick).or_else(|| pick(self))
@@ -81,8 +123,19 @@ impl Answers {
     }
 
     pub(crate) fn check(&self) -> Result<(), Problem> {
-        self.check_under("")?;
-        self.resources.iter().try_for_each(|(name, own)| own.check_under(&format!("resources.{name}.")))
+        let accounts = self.accounts.iter().map(|(name, own)| (format!("accounts.{name}."), own));
+        for (prefix, answers) in [(String::new(), self)].into_iter().chain(accounts) {
+            answers.check_under(&prefix)?;
+            for (name, own) in &answers.resources {
+                let prefix = format!("{prefix}resources.{name}.");
+                own.check_under(&prefix)?;
+                if !own.resources.is_empty() {
+                    let message = "found resources inside a resource; give them at the top";
+                    return Err(Problem::answer(&format!("{prefix}resources"), message));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn check_under(&self, prefix: &str) -> Result<(), Problem> {
@@ -112,8 +165,8 @@ impl Answers {
         if let Some(name) = self.region.as_ref().filter(|name| crate::export::region(name).is_none()) {
             return refuse("region", say!("found \"{}\"; expected an Azure region, such as eastus2", name));
         }
-        if !prefix.is_empty() && !self.resources.is_empty() {
-            return refuse("resources", say!("found resources inside a resource; give them at the top"));
+        if !prefix.is_empty() && !self.accounts.is_empty() {
+            return refuse("accounts", say!("found accounts inside another entry; give them at the top"));
         }
         Ok(())
     }

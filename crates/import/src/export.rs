@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Problem, limits,
     metric::{Aggregation, Metric, letters_and_digits},
+    owner::Mark,
     read::{Clock, Notation},
     samples::Samples,
 };
@@ -36,7 +37,9 @@ pub struct Export {
     pub is_empty: bool,
     /// Names of the accounts that the file is about.
     pub account_names: Vec<String>,
+    pub subscription: Option<String>,
     pub resource_group: Option<String>,
+    pub marks: Vec<Mark>,
     pub accounts: Vec<AccountFacts>,
     pub offers: Vec<Offer>,
     pub prices: Vec<Price>,
@@ -134,7 +137,7 @@ impl Export {
     #[inline(always)]
     pub fn count_samples(&mut self, added: usize) -> Result<(), Problem> {
         self.samples += added;
-        if self.samples > self.room { Err(limits::exceeded(limits::SAMPLES, "values")) } else { Ok(()) }
+        if self.samples > self.room { Err(limits::outgrown(limits::SAMPLES, "values")) } else { Ok(()) }
     }
 
     pub fn name_account(&mut self, name: &str) {

@@ -1,4 +1,4 @@
-//! Turns Azure's usage, account and price exports into a [`Scenario`].
+//! Turns Azure's usage, account and price exports into an [`Estate`], or one account's into a [`Scenario`].
 //!
 //! Each file is *read* once, in chunks, and *settled* into facts that keep its own units. The scenario carries those
 //! facts, and is *derived* from all of them again whenever a file is added or removed. The user's *edits* are
@@ -18,65 +18,95 @@ mod answers;
 mod base;
 mod derive;
 mod edits;
+mod estate;
 mod example;
 mod export;
 mod facts;
+mod intake;
 pub mod limits;
 mod metric;
 mod outcome;
+mod owner;
 mod read;
 mod record;
 mod remarks;
 mod resolve;
 mod samples;
 mod time;
+mod unpack;
 
 pub use answers::{Answers, DateOrder, DecimalMark};
-use base::Base;
+pub use estate::Onto;
 pub use example::example_export;
-use export::Export;
-pub use outcome::{Choice, Imported, Note, Outcome, Problem, Question, Understood};
-use remarks::{Remarks, Stop};
-use ruscope::{Scenario, say, scenario::ImportedFile};
-
-/// A file with more samples than this gives them up once it is settled, so its own answers are then final.
-const MOST_SAMPLES_KEPT: usize = 1_000_000;
+use intake::Intake;
+pub use outcome::{Choice, Imported, ImportedEstate, Note, Outcome, Problem, Progress, Question, Understood};
+use remarks::Stop;
+#[cfg(doc)]
+use ruscope::Estate;
+use ruscope::Scenario;
 
 /// Holds the files read so far.
 #[derive(Default)]
 pub struct Importer {
-    files: Vec<Added>,
-    open: Option<read::File>,
-    /// Values in all the files.
-    samples: usize,
-    removed: Vec<usize>,
+    intake: Intake,
+    removals: Vec<Removal>,
 }
 
-enum Added {
-    Read(Box<Export>),
-    Settled(ImportedFile),
+/// Something to take out of the base.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Removal {
+    /// It can be left out where the base has one account.
+    pub account: Option<AccountRef>,
+    /// An index into the account's `imports.files`. Without it the whole account goes.
+    pub file: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum AccountRef {
+    /// Into the base's `accounts`.
+    Index(usize),
+    /// As notes and questions call it.
+    Name(String),
 }
 
 impl Importer {
     /// Starts a file, dropping any that was not ended.
     pub fn begin(&mut self, name: &str, size: Option<u64>) -> Result<(), Problem> {
-        self.open = None;
-        limits::check(self.files.len() + 1, limits::FILES, "files").map_err(|problem| problem.of(name))?;
-        self.open = Some(read::File::new(name, size, limits::SAMPLES.saturating_sub(self.samples))?);
-        Ok(())
+        self.intake.begin(name, size, false)
+    }
+
+    /// Starts a file that came with its whole folder, and so may be anything.
+    pub fn begin_in_folder(&mut self, path: &str, size: Option<u64>) -> Result<(), Problem> {
+        self.intake.begin(path, size, true)
     }
 
     /// Reads the open file's next bytes. After an error the file is dropped.
     pub fn push(&mut self, bytes: &[u8]) -> Result<(), Problem> {
-        let file = self.open.as_mut().ok_or_else(|| Problem::new("no file is open"))?;
-        file.push(bytes).inspect_err(|_| self.open = None)
+        self.intake.push(bytes)
     }
 
+    /// Ends the open file, and unpacks it if it is a zip archive.
     pub fn end(&mut self) -> Result<(), Problem> {
-        let export = self.open.take().ok_or_else(|| Problem::new("no file is open"))?.finish()?;
-        self.samples += export.samples;
-        self.files.push(Added::Read(export.into()));
+        self.close()?;
+        while self.unpack()?.is_some() {}
         Ok(())
+    }
+
+    /// Ends the open file, leaving a zip archive to [`Importer::unpack`].
+    pub fn close(&mut self) -> Result<(), Problem> {
+        self.intake.close()
+    }
+
+    /// Reads a little more of the archive that was closed. `None` once nothing is left.
+    pub fn unpack(&mut self) -> Result<Option<Progress>, Problem> {
+        self.intake.unpack()
+    }
+
+    /// Goes on without the file that was just refused, unless the problem ends the import.
+    ///
+    /// It becomes a note if the file was in a folder or there are several accounts. Otherwise resolving fails with it.
+    pub fn set_aside(&mut self, problem: Problem) -> Result<(), Problem> {
+        self.intake.set_aside(problem)
     }
 
     /// Reads a whole file.
@@ -86,80 +116,37 @@ impl Importer {
         self.end()
     }
 
-    /// Leaves out the base's file with this index in `imports.files`.
+    /// Leaves out the file with this index in `imports.files` of a base that has one account.
     pub fn remove(&mut self, index: usize) {
-        self.removed.push(index);
+        self.remove_from_estate(Removal { account: None, file: Some(index) });
     }
 
-    /// The scenario, or the questions that stand before it. Nothing is parsed again.
-    pub fn resolve(&mut self, answers: &Answers, base: Option<&Scenario>) -> Result<Outcome, Problem> {
-        match self.import(answers, base) {
+    pub fn remove_from_estate(&mut self, removal: Removal) {
+        self.removals.push(removal);
+    }
+
+    /// The estate, or the questions that stand before it. Nothing is parsed again.
+    ///
+    /// Where there are several accounts, `on_account` hears each one's name as it is begun, how many came before it,
+    /// and how many there are.
+    pub fn resolve_estate(
+        &mut self,
+        answers: &Answers,
+        onto: Onto,
+        mut on_account: impl FnMut(&str, usize, usize),
+    ) -> Result<Outcome<ImportedEstate>, Problem> {
+        match estate::resolve(&mut self.intake, (onto, &self.removals), answers, &mut on_account) {
             Ok(imported) => Ok(Outcome::Done(imported.into())),
             Err(Stop::Ask(questions)) => Ok(Outcome::Questions { questions }),
             Err(Stop::Refuse(problem)) => Err(problem),
         }
     }
 
-    fn import(&mut self, answers: &Answers, base: Option<&Scenario>) -> Result<Imported, Stop> {
-        answers.check()?;
-        if self.files.is_empty() && self.removed.is_empty() {
-            return Err(Problem::answer("files", "found no files; expected at least one").into());
+    /// The same for one account, refusing the files of several.
+    pub fn resolve(&mut self, answers: &Answers, base: Option<&Scenario>) -> Result<Outcome, Problem> {
+        match self.resolve_estate(answers, base.map_or(Onto::Nothing, Onto::Scenario), |_, _, _| {})? {
+            Outcome::Done(imported) => Ok(Outcome::Done(Imported::try_from(*imported)?.into())),
+            Outcome::Questions { questions } => Ok(Outcome::Questions { questions }),
         }
-        let listed = base.and_then(|base| base.imports.as_ref()).map_or(0, |imports| imports.files.len());
-        if let Some(index) = self.removed.iter().find(|index| **index >= listed) {
-            let message = say!("found {}; the base lists {} file(s), counted from 0", *index, listed);
-            return Err(Problem::answer("remove", message).into());
-        }
-        let mut base = base.map(Base::of).transpose()?;
-        let mut has_data = false;
-        if let Some(Base { files, .. }) = &mut base {
-            let mut indexes = 0..;
-            files.retain(|_| indexes.next().is_some_and(|index| !self.removed.contains(&index)));
-            has_data = files.iter().any(|file| !file.columns.is_empty());
-        }
-        let mut remarks = Remarks::default();
-        let added = self.settle(answers, has_data, &mut remarks)?;
-        let scenario = resolve::scenario(base, &added, answers, &mut remarks)?;
-        let understood =
-            |it: ImportedFile| Understood { file: it.name, format: it.format, summary: it.summary };
-        Ok(Imported {
-            scenario,
-            notes: remarks.notes,
-            understood: added.into_iter().map(understood).collect(),
-        })
-    }
-
-    /// The facts of each file that is not empty. `has_data` says whether the base has any series.
-    fn settle(
-        &mut self,
-        answers: &Answers,
-        has_data: bool,
-        remarks: &mut Remarks,
-    ) -> Result<Vec<ImportedFile>, Stop> {
-        let is_in_utc = |added: &Added| match added {
-            Added::Read(export) => !export.series.is_empty() && !export.local_time,
-            Added::Settled(file) => !file.columns.is_empty(),
-        };
-        let beside = (self.files.len() == 1, has_data || self.files.iter().any(is_in_utc));
-        let mut all = Vec::new();
-        for added in &mut self.files {
-            match added {
-                Added::Settled(file) => all.push(file.clone()),
-                Added::Read(export) if export.is_empty => {
-                    remarks.note_on(
-                        &export.name,
-                        "This is an empty file. The command that wrote it may have failed.",
-                    );
-                }
-                Added::Read(export) => {
-                    let Some(file) = facts::settle(export, answers, beside, remarks)? else { continue };
-                    if export.samples > MOST_SAMPLES_KEPT {
-                        *added = Added::Settled(file.clone());
-                    }
-                    all.push(file);
-                }
-            }
-        }
-        remarks.answered().map(|()| all)
     }
 }

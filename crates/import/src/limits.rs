@@ -4,9 +4,25 @@ use ruscope::say;
 
 use crate::Problem;
 
-pub const FILES: usize = 1_000;
+pub const ACCOUNTS: usize = 500;
+/// Files behind one account.
+pub const FILES: usize = 10_000;
+/// Files in one import, those inside archives included.
+pub const ALL_FILES: usize = 100_000;
 pub const FILE_BYTES: u64 = 8 << 30;
+/// A zip archive, which is held in memory as it is.
+pub const ARCHIVE_BYTES: u64 = 1 << 30;
+/// What a zip or gzip file may unpack to.
+pub const UNPACKED_ARCHIVE_BYTES: u64 = 32 << 30;
+/// How many times its own size that may be. Metrics that never change, as `az` prints them, reach about 100.
+pub const PACKING_RATIO: u64 = 400;
+/// What any may unpack to, whatever its size.
+pub const FREELY_UNPACKED_BYTES: u64 = 64 << 20;
+/// Zip archives, one inside the other.
+pub const ARCHIVE_DEPTH: usize = 2;
 /// Values over all files, empty ones included.
+pub const ALL_SAMPLES: usize = 150_000_000;
+/// Those of them in tables, which wait for answers, together with the file being read.
 pub const SAMPLES: usize = 50_000_000;
 /// Series in one file.
 pub const SERIES: usize = 100_000;
@@ -28,6 +44,12 @@ pub const GRID_CELLS: usize = 200_000_000;
 
 pub(crate) fn check(found: usize, most: usize, what: &str) -> Result<(), Problem> {
     if found <= most { Ok(()) } else { Err(exceeded(most, what)) }
+}
+
+/// For a limit on the import as a whole.
+#[cold]
+pub(crate) fn outgrown(most: usize, what: &str) -> Problem {
+    Problem { ends_import: true, ..exceeded(most, what) }
 }
 
 #[cold]

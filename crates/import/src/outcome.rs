@@ -1,16 +1,23 @@
-//! What an import gives back: a scenario, questions or a problem.
+//! What an import gives back: an estate or a scenario, questions or a problem.
 
 use std::fmt;
 
-use ruscope::Scenario;
+use ruscope::{Estate, Scenario, scenario::ImportedFile};
 use serde::Serialize;
 use serde_json::Value;
 
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
-pub enum Outcome {
-    Done(Box<Imported>),
+pub enum Outcome<T = Imported> {
+    Done(Box<T>),
     Questions { questions: Vec<Question> },
+}
+
+#[derive(Debug, Serialize)]
+pub struct ImportedEstate {
+    pub estate: Estate,
+    pub notes: Vec<Note>,
+    pub understood: Vec<Understood>,
 }
 
 #[derive(Debug, Serialize)]
@@ -20,12 +27,47 @@ pub struct Imported {
     pub understood: Vec<Understood>,
 }
 
+impl TryFrom<ImportedEstate> for Imported {
+    type Error = Problem;
+
+    fn try_from(ImportedEstate { estate, notes, understood }: ImportedEstate) -> Result<Imported, Problem> {
+        let [scenario] = <[Scenario; 1]>::try_from(estate.accounts).map_err(|all| {
+            let names: Vec<_> =
+                all.iter().map(|it| it.account.name.as_deref().unwrap_or("one unnamed")).collect();
+            Problem::new(format!("found several accounts: {}. Import them as an estate.", names.join(", ")))
+        })?;
+        Ok(Imported { scenario, notes, understood })
+    }
+}
+
+/// How far the unpacking of an archive has come, in unpacked bytes.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Progress {
+    pub file: String,
+    pub loaded: u64,
+    pub total: u64,
+}
+
 /// Something assumed, left out or worth a check.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Note {
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
+    /// The account that it is about, where there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub account: Option<String>,
+}
+
+impl Note {
+    pub(crate) fn on(file: &str, text: String) -> Note {
+        Note { text, file: Some(file.into()), account: None }
+    }
+
+    pub(crate) fn left_out(problem: &Problem) -> Note {
+        let cause = Problem { file: None, ..problem.clone() };
+        Note::on(problem.file.as_deref().unwrap_or_default(), format!("This file was left out: {cause}"))
+    }
 }
 
 /// What one file was taken to hold.
@@ -34,6 +76,16 @@ pub struct Understood {
     pub file: String,
     pub format: String,
     pub summary: String,
+    /// The account that it went to, where there are several. Prices go to all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub account: Option<String>,
+}
+
+impl Understood {
+    pub(crate) fn of(file: &ImportedFile) -> Understood {
+        let ImportedFile { name, format, summary, .. } = file.clone();
+        Understood { file: name, format, summary, account: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -42,6 +94,9 @@ pub struct Question {
     pub key: &'static str,
     /// The entry of `answers.resources` that takes the answer: a resource's name, or a file's.
     pub resource: Option<String>,
+    /// The entry of `answers.accounts` that takes the answer, where there are several accounts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub account: Option<String>,
     pub text: String,
     /// Empty when the answer is a number.
     pub choices: Vec<Choice>,
@@ -73,8 +128,10 @@ pub struct Problem {
     pub field: Option<Box<str>>,
     /// What was found and what to do.
     pub message: String,
-    /// Whether the file was refused for being about another account than the rest.
-    pub is_other_account: bool,
+    /// The account at fault, where there are several.
+    pub account: Option<Box<str>>,
+    /// Whether the import as a whole has passed a limit, so that leaving one file out would not help.
+    pub ends_import: bool,
 }
 
 impl Problem {
@@ -110,8 +167,11 @@ impl fmt::Display for Problem {
             None => self.column.map(|column| format!("column {column}")),
         };
         let named = self.field.as_deref().or(self.file.as_deref()).map(String::from);
-        let place: Vec<_> =
-            [named, self.line.map(|line| format!("line {line}")), column].into_iter().flatten().collect();
+        let account = self.account.as_deref().map(String::from);
+        let place: Vec<_> = [account, named, self.line.map(|line| format!("line {line}")), column]
+            .into_iter()
+            .flatten()
+            .collect();
         let colon = if place.is_empty() { "" } else { ": " };
         write!(formatter, "{}{colon}{}", place.join(", "), self.message)
     }

@@ -38,7 +38,7 @@ impl Remarks {
 
     fn add(&mut self, file: Option<String>, text: String) {
         if self.notes.len() < MOST_NOTES && self.noted.insert((file.clone(), text.clone())) {
-            self.notes.push(Note { text, file });
+            self.notes.push(Note { text, file, account: None });
         }
     }
 
@@ -46,7 +46,7 @@ impl Remarks {
     pub fn ask(&mut self, key: &'static str, subject: Option<&str>, text: String, choices: Vec<Choice>) {
         let resource = subject.map(String::from);
         if self.asked.insert((resource.clone(), key.into())) {
-            self.questions.push(Question { key, resource, text, choices });
+            self.questions.push(Question { key, resource, account: None, text, choices });
         }
     }
 

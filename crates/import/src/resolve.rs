@@ -1,6 +1,9 @@
 //! From the files' facts to the result: derive, lay the edits over, validate.
 
-use std::rc::Rc;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use ruscope::{
     Mode, Scenario,
@@ -8,7 +11,7 @@ use ruscope::{
 };
 
 use crate::{
-    Answers, Problem,
+    Answers, Note, Problem,
     base::Base,
     derive::{self, Derived, Inputs},
     edits::{self, Keep},
@@ -22,11 +25,11 @@ use crate::{
 pub fn scenario(
     base: Option<Base>,
     added: &[ImportedFile],
-    answers: &Answers,
+    (answers, _spares): (&Answers, bool),
     remarks: &mut Remarks,
 ) -> Result<Scenario, Stop> {
     let (mut stored, first_new) = listed(base.as_ref().map_or(&[], |base| &base.files), added)?;
-    limits::check(stored.len(), limits::FILES, "files in one scenario")?;
+    limits::check(stored.len(), limits::FILES, "files for one account")?;
     let mut files = Vec::new();
     for (index, file) in stored.iter_mut().enumerate() {
         files.push(open(file, index, answers, index >= first_new)?);
@@ -41,12 +44,19 @@ pub fn scenario(
         it.facts.is_about_resources() || it.facts.account.is_some() || !it.facts.prices.is_empty()
     };
     if !files.iter().any(has_facts) {
-        let Some(record) = record else { return Err(nothing_usable(&files, remarks).into()) };
+        let Some(record) = record else { return Err(nothing_usable(&files, &remarks.notes).into()) };
         typed = typed.or_else(|| Some(record.outline.account.clone()));
     }
     let remembered = record.map_or(&none, |record| &record.answers);
     let derived = derive::derive(
-        &Inputs { files: &files, first_new, answers, remembered, typed: typed.as_ref() },
+        &Inputs {
+            files: &files,
+            first_new,
+            answers,
+            remembered,
+            typed: typed.as_ref(),
+            left_out: &BTreeSet::new(),
+        },
         remarks,
     )?;
 
@@ -69,28 +79,50 @@ pub fn scenario(
 ///
 /// A file without times can be true of two exports, so it is kept for each, unless its export is itself a repeat.
 fn listed(held: &[ImportedFile], added: &[ImportedFile]) -> Result<(Vec<ImportedFile>, usize), Problem> {
-    let is_same = |left: &ImportedFile, right: &ImportedFile| {
-        left.facts == right.facts && left.columns == right.columns
-    };
-    let is_last = |at: &usize| !added[at + 1..].iter().any(|later| is_same(&added[*at], later));
-    let mut new: Vec<_> = (0..added.len()).filter(is_last).map(|at| added[at].clone()).collect();
-    let mut files = held.to_vec();
-    let copy = |files: &[ImportedFile], file: &ImportedFile| files.iter().position(|it| is_same(it, file));
+    let mut later = Copies::default();
+    let mut new: Vec<_> = added.iter().rev().filter(|file| later.add_if_new(file)).cloned().collect();
+    new.reverse();
+    let copies = Copies::of(held);
     let data = || new.iter().filter(|file| !file.columns.is_empty());
-    let (has_data, is_repeat) = (data().next().is_some(), data().all(|file| copy(held, file).is_some()));
+    let (has_data, is_repeat) = (data().next().is_some(), data().all(|file| copies.find(file).is_some()));
+    let mut files: Vec<_> = held.iter().map(Some).collect();
     for file in &mut new {
-        let Some(at) = copy(&files, file) else { continue };
+        let Some(at) = copies.find(file) else { continue };
         if has_data && (is_repeat || !file.columns.is_empty()) {
-            files.remove(at);
+            files[at] = None;
         } else if !has_data {
             let mut facts = File::open(file, 0)?.facts;
             facts.is_restated = true;
             *file = facts.store(&file.name, &file.format);
         }
     }
+    let mut files: Vec<_> = files.into_iter().flatten().cloned().collect();
     let first_new = files.len();
     files.extend(new);
     Ok((files, first_new))
+}
+
+/// Files by their facts, each with its index.
+#[derive(Default)]
+struct Copies<'a>(BTreeMap<&'a str, Vec<(usize, &'a ImportedFile)>>);
+
+impl<'a> Copies<'a> {
+    fn of(files: &'a [ImportedFile]) -> Copies<'a> {
+        let mut copies = Copies::default();
+        files.iter().enumerate().for_each(|it| copies.0.entry(&it.1.facts).or_default().push(it));
+        copies
+    }
+
+    /// The index of the first that says the same.
+    fn find(&self, file: &ImportedFile) -> Option<usize> {
+        self.0.get(&*file.facts)?.iter().find(|(_, it)| it.columns == file.columns).map(|(at, _)| *at)
+    }
+
+    fn add_if_new(&mut self, file: &'a ImportedFile) -> bool {
+        let is_new = self.find(file).is_none();
+        self.0.entry(&file.facts).or_default().extend(is_new.then_some((0, file)));
+        is_new
+    }
 }
 
 /// Opens a file's facts, first keeping in them any answer about the container that they leave unnamed.
@@ -149,8 +181,8 @@ fn stand_in(derived: &Derived) -> Resource {
 }
 
 /// Why files that could be read gave nothing.
-fn nothing_usable(files: &[File], remarks: &Remarks) -> Problem {
-    let notes = remarks.notes.iter().filter(|note| !note.text.contains("UTC"));
+pub fn nothing_usable(files: &[File], notes: &[Note]) -> Problem {
+    let notes = notes.iter().filter(|note| !note.text.contains("UTC"));
     let mut reasons: Vec<_> = notes.clone().map(|note| note.text.as_str()).take(3).collect();
     if reasons.is_empty() {
         reasons

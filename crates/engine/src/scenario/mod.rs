@@ -128,6 +128,9 @@ pub struct Account {
     /// Used only in commands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resource_group: Option<String>,
+    /// The subscription's id, which tells two accounts of one name apart.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subscription: Option<String>,
 }
 
 impl Account {
@@ -147,6 +150,7 @@ impl Account {
             backup: Backup::default(),
             name: None,
             resource_group: None,
+            subscription: None,
         }
     }
 }

@@ -80,6 +80,7 @@ fn account(account: &Account, prices: &Prices) -> Checked {
     count("formerRegions", account.former_regions.len(), 0, MAX_REGIONS - account.regions.len())?;
     name("name", account.name.as_deref())?;
     name("resourceGroup", account.resource_group.as_deref())?;
+    name("subscription", account.subscription.as_deref())?;
     range("backup.intervalHours", account.backup.interval_hours.into(), 1.0, 24.0)?;
     range("backup.retentionHours", account.backup.retention_hours.into(), 1.0, 720.0)
 }

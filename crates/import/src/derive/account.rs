@@ -45,21 +45,6 @@ pub struct Given<'a> {
     pub typed: Option<&'a Account>,
 }
 
-/// Refuses files of more than one account.
-pub fn name(files: &[File]) -> Result<Option<&String>, Problem> {
-    let mut named =
-        files.iter().flat_map(|file| file.facts.account_names.iter().map(move |name| (name, file)));
-    let Some((first, _)) = named.next() else { return Ok(None) };
-    match named.find(|(name, _)| *name != first) {
-        Some((other, file)) => {
-            let message =
-                format!("found the account {other} beside files for {first}. Import one account at a time.");
-            Err(Problem { is_other_account: true, ..Problem::new(message).of(&file.name) })
-        }
-        None => Ok(Some(first)),
-    }
-}
-
 pub fn settle(
     files: &[File],
     (subjects, exports): (&[Subject], &Exports),
@@ -120,7 +105,10 @@ pub fn settle(
         account.former_regions.push(Region { from, until, ..Region::named(name) });
     }
     let group = files.iter().filter_map(|file| file.facts.resource_group.clone()).min();
-    account.name = name(files)?.cloned().or_else(|| given.typed?.name.clone());
+    let name = files.iter().find_map(|file| file.facts.account_names.first().cloned());
+    let subscription = files.iter().find_map(|file| file.facts.subscription.clone());
+    account.name = name.or_else(|| given.typed?.name.clone());
+    account.subscription = subscription.or_else(|| given.typed?.subscription.clone());
     account.resource_group = group.or_else(|| given.typed?.resource_group.clone());
     if let Some(typed) = given.typed {
         (account.azure_free_account, account.azure_free_account_until) =

@@ -50,6 +50,8 @@ pub struct Inputs<'a> {
     pub remembered: &'a Remembered,
     /// The account of the scenario that the first files were added to.
     pub typed: Option<&'a Account>,
+    /// The resources to leave out, by `importedAs`.
+    pub left_out: &'a BTreeSet<String>,
 }
 
 pub struct Derived {
@@ -101,9 +103,9 @@ impl Known<'_> {
 }
 
 pub fn derive(inputs: &Inputs, remarks: &mut Remarks) -> Result<Derived, Stop> {
-    let Inputs { files, first_new, answers, remembered, typed } = *inputs;
-    account::name(files)?;
-    let subjects = subjects::gather(files, remarks)?;
+    let Inputs { files, first_new, answers, remembered, typed, left_out } = *inputs;
+    let mut subjects = subjects::gather(files, remarks)?;
+    subjects.retain(|subject| !left_out.contains(&subject.name.id()));
     remarks.answered()?;
     checks::size(&subjects)?;
 

@@ -20,7 +20,7 @@ pub use series::Series;
 pub use settle::settle;
 pub use summary::duration;
 
-use crate::{Problem, export::Labels, limits, metric::Metric};
+use crate::{Problem, export::Labels, limits, metric::Metric, owner::AccountId, read::RETAIL_PRICES};
 
 const VERSION: u32 = 1;
 
@@ -35,6 +35,8 @@ pub struct File {
 pub struct Facts {
     version: u32,
     pub account_names: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subscription: Option<String>,
     pub resource_group: Option<String>,
     pub account: Option<AccountState>,
     pub offers: Vec<Offer>,
@@ -104,6 +106,18 @@ impl Facts {
     pub fn is_about_resources(&self) -> bool {
         !self.series.is_empty() || !self.offers.is_empty()
     }
+}
+
+/// Whether a file is a price list, which is about no one account.
+pub fn is_prices(stored: &ImportedFile) -> bool {
+    stored.format == RETAIL_PRICES && stored.columns.is_empty()
+}
+
+/// The file, remembering the account that it was given to.
+pub fn with_account(stored: &ImportedFile, id: &AccountId) -> Result<ImportedFile, Problem> {
+    let mut facts = File::open(stored, 0)?.facts;
+    (facts.account_names, facts.subscription) = (vec![id.name.clone()], id.subscription.clone());
+    Ok(facts.store(&stored.name, &stored.format))
 }
 
 impl File {

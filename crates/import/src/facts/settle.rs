@@ -84,6 +84,7 @@ fn stated(export: &Export) -> Facts {
     };
     Facts {
         account_names: export.account_names.clone(),
+        subscription: export.subscription.clone(),
         resource_group: export.resource_group.clone(),
         account,
         offers: export.offers.iter().map(offer).collect(),

@@ -21,7 +21,9 @@ mod workbook;
 
 pub use clock::{Clock, swap_day_and_month};
 use encoding_rs::{Decoder, UTF_8};
+pub use monitor::DEFAULT_TOP;
 pub use number::{Notation, settle};
+pub use retail_prices::RETAIL_PRICES;
 
 use crate::{Problem, export::Export, limits};
 
@@ -34,7 +36,7 @@ const WHAT_TO_EXPORT: &str = "Export with \"az monitor metrics list --output jso
 pub struct File {
     export: Export,
     decoder: Decoder,
-    /// Bytes not yet consumed: UTF-8, except before the first four have come and in a workbook.
+    /// Bytes not yet consumed: UTF-8, except before the first four have come.
     pending: Vec<u8>,
     size: u64,
     state: State,
@@ -42,7 +44,6 @@ pub struct File {
 
 enum State {
     Opening,
-    Workbook,
     Sniffing,
     Json(Box<json::Reader>),
     Delimited(delimited::Reader),
@@ -50,15 +51,14 @@ enum State {
 }
 
 impl File {
-    pub fn new(name: &str, size: Option<u64>, room: usize) -> Result<File, Problem> {
-        check_size(size.unwrap_or(0)).map_err(|problem| problem.of(name))?;
-        Ok(File {
+    pub fn new(name: &str, room: usize) -> File {
+        File {
             export: Export { name: name.into(), room, ..Export::default() },
             decoder: UTF_8.new_decoder(),
             pending: Vec::new(),
             size: 0,
             state: State::Opening,
-        })
+        }
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<(), Problem> {
@@ -84,7 +84,7 @@ impl File {
         self.size += bytes.len() as u64;
         check_size(self.size)?;
         match self.state {
-            State::Opening | State::Workbook => self.pending.extend_from_slice(bytes),
+            State::Opening => self.pending.extend_from_slice(bytes),
             _ => self.decode(bytes, last),
         }
         if matches!(self.state, State::Opening) && (last || self.pending.len() >= 4) {
@@ -103,10 +103,6 @@ impl File {
         let (text, export) = (&mut self.pending, &mut self.export);
         let consumed = match &mut self.state {
             State::Opening | State::Sniffing => return Ok(()),
-            State::Workbook => {
-                limits::check(text.len(), limits::WORKBOOK_BYTES, "bytes in a workbook")?;
-                return if last { workbook::read(text, export) } else { Ok(()) };
-            }
             State::Json(reader) => reader.read(text, last, export)?,
             State::Delimited(reader) => reader.read(text, last, export)?,
             State::FixedWidth(reader) => reader.read(text, last, export)?,
@@ -117,14 +113,13 @@ impl File {
 
     fn open(&mut self, last: bool) -> Result<(), Problem> {
         match self.pending[..] {
-            [b'P', b'K', 3, 4, ..] => self.state = State::Workbook,
             [0xd0, 0xcf, 0x11, 0xe0, ..] => {
                 return Err(Problem::new("found an old or protected Excel file. Save it as .xlsx or CSV."));
             }
             [b'%', b'P', b'D', b'F', ..] => {
                 return Err(Problem::new(format!("found a PDF document. {WHAT_TO_EXPORT}")));
             }
-            [0x1f, 0x8b, ..] => return Err(Problem::new("found a gzip archive. Unpack it first.")),
+            [0x1f, 0x8b, ..] => return Err(Problem::new("found a file gzipped twice. Unpack it once.")),
             _ => {
                 let bytes = std::mem::take(&mut self.pending);
                 self.decode(&bytes, last);
@@ -151,6 +146,9 @@ impl File {
 
     fn sniff(&self) -> Result<State, Problem> {
         let head = &self.pending[..self.pending.len().min(SNIFF_BYTES)];
+        if head.get(257..262) == Some(b"ustar") {
+            return Err(Problem::new("found a tar archive. Unpack it and give its folder, or make a zip."));
+        }
         if head.contains(&0) {
             return Err(Problem::new(format!(
                 "found binary data, or UTF-16 without its mark. {WHAT_TO_EXPORT}"
@@ -172,7 +170,16 @@ impl File {
     }
 }
 
-fn check_size(bytes: u64) -> Result<(), Problem> {
+/// Reads a whole workbook.
+pub fn workbook(name: &str, bytes: &[u8], room: usize) -> Result<Export, Problem> {
+    let mut file = File::new(name, room);
+    limits::check(bytes.len(), limits::WORKBOOK_BYTES, "bytes in a workbook")
+        .and_then(|()| workbook::read(bytes, &mut file.export))
+        .map_err(|problem| file.explain(problem))?;
+    Ok(file.export)
+}
+
+pub fn check_size(bytes: u64) -> Result<(), Problem> {
     if bytes <= limits::FILE_BYTES {
         return Ok(());
     }

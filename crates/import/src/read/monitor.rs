@@ -26,7 +26,7 @@ const AGGREGATIONS: [(&[u8], Aggregation); 5] = [
     (b"minimum", Aggregation::Minimum),
 ];
 /// What the CLI and the API return unless told otherwise.
-const DEFAULT_TOP: usize = 10;
+pub const DEFAULT_TOP: usize = 10;
 
 #[derive(Default)]
 pub struct Reader {
@@ -168,8 +168,8 @@ impl Reader {
             export.note(format!("The metric \"{name}\" has no bearing on a Cosmos DB bill."));
             return Ok(true);
         };
-        id.name_account(export);
         export.requested.push(metric);
+        id.name_account(export);
         export.series.iter_mut().skip(first).for_each(|series| series.metric = Some(metric));
         if count == DEFAULT_TOP && !export.cut_off.contains(&metric) {
             export.cut_off.push(metric);

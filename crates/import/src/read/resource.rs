@@ -17,6 +17,7 @@ use crate::{
     Problem,
     export::{self, AccountFacts, Export, Labels, Offer, clean},
     limits,
+    owner::AccountId,
 };
 
 /// An ARM id: `/subscriptions/…/resourceGroups/…/providers/Microsoft.DocumentDB/databaseAccounts/…`.
@@ -38,8 +39,13 @@ impl ResourceId<'_> {
     }
 
     pub fn name_account(self, export: &mut Export) {
-        export.name_account(&self.name(&["databaseAccounts"]).unwrap_or_default());
-        export.resource_group = self.name(&["resourceGroups"]).or(export.resource_group.take());
+        let lower = |kind| self.name(&[kind]).map(|name| name.to_lowercase());
+        if let Some(name) = lower("databaseAccounts") {
+            export.mark(
+                AccountId { name, subscription: lower("subscriptions") },
+                self.name(&["resourceGroups"]),
+            );
+        }
     }
 }
 

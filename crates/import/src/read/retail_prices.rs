@@ -12,6 +12,8 @@ use crate::{
     limits,
 };
 
+pub const RETAIL_PRICES: &str = "Retail prices";
+
 /// Product, SKU and meter must match together, since the free tier repeats these meters at no charge.
 const METERS: [([&str; 3], Meter); 6] = [
     (["Azure Cosmos DB", "RUs", "100 RU/s"], Meter::Manual),
@@ -24,7 +26,7 @@ const METERS: [([&str; 3], Meter); 6] = [
 
 /// Returns whether the object is a price, or the page around the prices.
 pub fn read(object: &Value, export: &mut Export) -> Result<bool, Problem> {
-    if get(object, "Items").is_array() && export.format == "Retail prices" {
+    if get(object, "Items").is_array() && export.format == RETAIL_PRICES {
         if !text(object, "NextPageLink").is_empty() {
             export
                 .note("This is one page of several. Prices that are on the others stay as they were.".into());
@@ -35,7 +37,7 @@ pub fn read(object: &Value, export: &mut Export) -> Result<bool, Problem> {
     if price.is_null() {
         return Ok(false);
     }
-    export.format = "Retail prices";
+    export.format = RETAIL_PRICES;
     let matches = |wanted: &[&str; 3]| {
         names.iter().zip(wanted).all(|(key, name)| text(object, key).eq_ignore_ascii_case(name))
     };

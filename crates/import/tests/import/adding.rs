@@ -259,13 +259,10 @@ fn an_answer_stays_with_the_container_that_it_was_given_for() {
 }
 
 #[test]
-fn another_accounts_files_are_refused() {
+fn another_accounts_files_do_not_go_into_one_scenario() {
     let other = String::from_utf8(totals()).unwrap().replace("/shop", "/depot");
-    let problem = attempt(&[other.into()], json!({}), Some(&peaks().scenario)).unwrap_err();
-    assert!(
-        problem.is_other_account && problem.message.contains("depot") && problem.message.contains("shop"),
-        "{problem}"
-    );
+    let problem = attempt(&[other.into()], usual(json!({})), Some(&peaks().scenario)).unwrap_err();
+    assert!(problem.message.contains("depot") && problem.message.contains("shop"), "{problem}");
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn other_files_get_a_message_that_says_what_to_do() {
         (&throughput("db", json!({ "throughput": 400, "autoscaleSettings": {} })), "a throughput"),
         (b"", "empty file"),
         (b"\x89PNG\r\n\x1a\n\0\0", "binary data"),
-        (b"PK\x03\x04 damaged", "Save it as .xlsx or CSV"),
+        (b"PK\x03\x04 damaged", "cut short or damaged"),
         (b"59\tPT1M\tMicrosoft.DocumentDB/databaseAccounts\twestus\t1\n", "--output json"),
         (b"name,size\na,1\n", "a column of times"),
         (&metrics[..metrics.len() / 2], "cut short"),
@@ -76,9 +76,9 @@ fn bad_json_is_named_with_its_line_and_column() {
 fn two_accounts_are_not_mixed() {
     let other = String::from_utf8(account(&["West US"], json!({}))).unwrap().replace("/shop", "/depot");
     assert!(
-        refusal(&[normalized(&[("", &[1.0])]), other.into()], json!({}))
+        refusal(&[normalized(&[("", &[1.0])]), other.into()], usual(json!({})))
             .message
-            .contains("depot beside files for shop")
+            .contains("several accounts: depot, shop")
     );
 }
 

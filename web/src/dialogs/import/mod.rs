@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use self::questions::{Answer, Answers, Question, Topic};
-use self::replies::{Imported, Progress, Reply};
+use self::replies::{Failure, Imported, Progress, Reply};
 use super::{file_button, files, queries};
 use crate::document::Document;
 use crate::export::SCENARIO_ENDING;
@@ -121,6 +121,9 @@ impl Import {
         let page = &context.props().page;
         match reply {
             Reply::Progress(progress) => self.stage = Stage::Reading(progress),
+            Reply::Questions(asked) if asked.questions.iter().any(Question::is_among_accounts) => {
+                self.hear(context, Reply::SeveralAccounts);
+            }
             Reply::Questions(asked) => {
                 (self.stage, self.questions) = (Stage::Asking, asked.questions);
                 self.sound_files = self.files.clone();
@@ -136,8 +139,11 @@ impl Import {
                     _ => {}
                 }
             }
-            Reply::Error(failure) if failure.other_account && self.aim == Aim::Add => {
-                self.start(context, Aim::ReplaceAccount);
+            Reply::SeveralAccounts if self.aim == Aim::Add => self.start(context, Aim::ReplaceAccount),
+            Reply::SeveralAccounts => {
+                let message = "These files hold several accounts, and this page shows one at a time. Nothing has \
+                               changed. Choose the files of one account.";
+                self.hear(context, Reply::Error(Failure { message: message.into(), resumable: false }));
             }
             Reply::Error(failure) if failure.resumable && !self.questions.is_empty() => {
                 (self.stage, self.problem) = (Stage::Asking, Some(failure.message));

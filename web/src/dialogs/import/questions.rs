@@ -15,6 +15,8 @@ pub struct Question {
     key: String,
     /// The resource or file that it is about, if any.
     resource: Option<String>,
+    /// The account that it is about, where there are several.
+    account: Option<String>,
     text: String,
     /// Empty when the answer is a number.
     choices: Vec<Choice>,
@@ -41,6 +43,10 @@ pub type Topic = (Option<String>, String);
 pub struct Answers(Vec<(Topic, Answer)>);
 
 impl Question {
+    pub fn is_among_accounts(&self) -> bool {
+        self.account.is_some() || self.key == "account"
+    }
+
     fn topic(&self) -> Topic {
         (self.resource.clone(), self.key.clone())
     }

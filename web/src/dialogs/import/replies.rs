@@ -14,6 +14,8 @@ pub enum Reply {
     Progress(Progress),
     Questions(Questions),
     Done(Box<Imported>),
+    /// The files lead to more than one account.
+    SeveralAccounts,
     Error(Failure),
 }
 
@@ -55,7 +57,6 @@ pub struct Failure {
     pub message: String,
     /// Whether other answers can still be given.
     pub resumable: bool,
-    pub other_account: bool,
 }
 
 impl Reply {
@@ -64,6 +65,7 @@ impl Reply {
         let read = match host::text(reply, "type").as_str() {
             "progress" => read(reply).map(Reply::Progress),
             "questions" => read(reply).map(Reply::Questions),
+            "done" if host::get(reply, "scenario").is_undefined() => Ok(Reply::SeveralAccounts),
             "done" => read(reply).map(Reply::Done),
             _ => read(reply).map(Reply::Error),
         };
