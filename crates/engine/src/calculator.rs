@@ -17,20 +17,20 @@ use crate::reserve::{self, ReservationCurves, ReservationOptions, Sizing};
 use crate::scenario::{Meter, Resource};
 
 pub struct Calculator {
-    account: PricedAccount,
+    pub(crate) account: PricedAccount,
     /// For the options last asked about, so that every answer shows one decision.
     decided: RefCell<Option<Rc<Decided>>>,
 }
 
-struct Decided {
-    now: Decision,
+pub(crate) struct Decided {
+    pub now: Decision,
     /// For when the reservations held have expired, if any is held.
     later: OnceCell<Decision>,
     comparison: OnceCell<Comparison>,
 }
 
 impl Decided {
-    fn later(&self, account: &PricedAccount) -> &Decision {
+    pub fn later(&self, account: &PricedAccount) -> &Decision {
         match account.held.rus {
             Rus(0) => &self.now,
             _ => self.later.get_or_init(|| Decision::of(account, Rus(0), self.now.options)),
@@ -172,7 +172,7 @@ impl Calculator {
         Calculator { account, decided: RefCell::new(None) }
     }
 
-    fn decided(&self, options: AdviceOptions) -> Result<Rc<Decided>, Error> {
+    pub(crate) fn decided(&self, options: AdviceOptions) -> Result<Rc<Decided>, Error> {
         options.check()?;
         let mut kept = self.decided.borrow_mut();
         let decide = || {

@@ -64,11 +64,14 @@ pub mod share;
 
 mod calculator;
 
+pub mod estate;
+
 pub use billing::Report;
 pub use calculator::Calculator;
 pub use certainty::Certainty;
 pub use edits::nearest_unit;
 pub use error::{Error, Fault};
+pub use estate::EstateCalculator;
 pub use limits::limits;
 pub use phrase::{Phrase, Reason, Source, Value};
 pub use ruscope_rules as rules;

@@ -81,6 +81,20 @@ pub fn list_price(multi_write: bool) -> Money {
     Money::from_f64(if multi_write { 0.016 } else { 0.008 })
 }
 
+/// What a year's savings plan for databases charges an hour to cover as much as a reservation of `size`.
+/// Source: [`Rule::SavingsPlan`](crate::Rule::SavingsPlan).
+///
+/// ```
+/// # use ruscope_rules::{*, reservation::*};
+/// assert_eq!(savings_plan_hourly(Rus(10_000), list_price(false)), Money::from_f64(0.704));
+/// ```
+pub fn savings_plan_hourly(size: Rus, list_price: Money) -> Money {
+    bill::throughput(size, list_price).times(SAVINGS_PLAN_DISCOUNT.complement())
+}
+
+/// The savings plan's share off the list price. Source: [`Rule::SavingsPlan`](crate::Rule::SavingsPlan).
+pub const SAVINGS_PLAN_DISCOUNT: Factor = Factor(120_000);
+
 /// The ratio of a region that has none published, from its USD price for manual throughput.
 /// Source: [`Rule::ResRatios`](crate::Rule::ResRatios).
 ///

@@ -35,7 +35,7 @@ pub enum LineKind {
     Backup,
 }
 
-pub(super) fn lines(account: &PricedAccount, side: Side) -> Vec<Line> {
+pub(crate) fn lines(account: &PricedAccount, side: Side) -> Vec<Line> {
     let mut lines = Vec::new();
     for resource in 0..account.models.len() {
         lines.extend(

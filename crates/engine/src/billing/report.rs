@@ -113,7 +113,6 @@ pub fn totals(account: &PricedAccount) -> Totals {
 pub fn evaluate(account: &PricedAccount) -> Report {
     let (ledger, hours, held) = (account.ledger(), account.hours(), &account.held);
     let side = ledger.shown();
-    let sides = ledger.on_both_sides(|side| account.monthly(ledger, side));
     let (monthly, prorated) = (account.monthly(ledger, side), |monthly| bill::prorated(monthly, hours));
     let reservation = held.hourly.mul_div(hours as u128, 1);
     let cost = Cost::new(
@@ -137,12 +136,7 @@ pub fn evaluate(account: &PricedAccount) -> Report {
             replay.trial.setting.mode == Mode::Autoscale && account.models[at].demand().grid.step == 1;
         (applies && !replay.is_observed).then(|| Trial { basis: Basis::Sustained, ..replay.trial.clone() })
     });
-    let certainty = match ledger.certainty(side) {
-        Certainty::Exact => Certainty::Estimate
-            .when(lines.iter().any(|line| line.resource.is_none() && line.certainty == Certainty::Estimate)),
-        certainty => certainty,
-    };
-    let range = sides[0].total.zip(sides[1].total).map(|(least, most)| [least.min(most), least.max(most)]);
+    let (certainty, monthly_range) = trust(account, &lines);
     let on_manual = monthly_on_manual.filter(|&manual| manual > Money::ZERO);
     let listed = account.tariff.regions.iter().map(|region| region.date).min().unwrap_or_default();
     Report {
@@ -155,7 +149,7 @@ pub fn evaluate(account: &PricedAccount) -> Report {
         cost,
         monthly,
         certainty,
-        monthly_range: range.filter(|_| ledger.certainty(Side::Least) != ledger.certainty(Side::Most)),
+        monthly_range,
         monthly_low,
         monthly_on_manual,
         saving_over_manual: monthly
@@ -168,6 +162,19 @@ pub fn evaluate(account: &PricedAccount) -> Report {
         notes: notes::all(account, &resources),
         resources,
     }
+}
+
+/// The certainty of the month with these lines, and its least and most where the data leaves it open.
+pub fn trust(account: &PricedAccount, lines: &[Line]) -> (Certainty, Option<[Money; 2]>) {
+    let ledger = account.ledger();
+    let certainty = match ledger.certainty(ledger.shown()) {
+        Certainty::Exact => Certainty::Estimate
+            .when(lines.iter().any(|line| line.resource.is_none() && line.certainty == Certainty::Estimate)),
+        certainty => certainty,
+    };
+    let [least, most] = ledger.on_both_sides(|side| account.monthly(ledger, side).total);
+    let range = least.zip(most).map(|(least, most)| [least.min(most), least.max(most)]);
+    (certainty, range.filter(|_| ledger.certainty(Side::Least) != ledger.certainty(Side::Most)))
 }
 
 /// The monthly total with some resources replayed otherwise, or `None` if `change` picks none.

@@ -18,7 +18,8 @@ pub use decision::{Action, Choice, Decision};
 pub use heat::PartitionRow;
 pub use next_step::Next;
 pub use risks::Risk;
-pub use settle::{Obstacle, counted, lowered_first, obstacle};
+pub use saving::WorstCase;
+pub use settle::{Obstacle, counted, lowered_first, obstacle, with_scaling};
 
 use crate::prelude::*;
 use crate::pricing::Tariff;
@@ -26,7 +27,7 @@ use crate::pricing::Tariff;
 /// A saving is worth a change only above both a dollar a month and this share of what it saves on.
 const WORTHWHILE_SHARE: f64 = 0.02;
 
-fn is_worthwhile(tariff: &Tariff, saving: Money, on: Money) -> bool {
+pub fn is_worthwhile(tariff: &Tariff, saving: Money, on: Money) -> bool {
     saving >= Money::from_f64(1.0).times(tariff.per_usd).max(on.times(Factor::from_f64(WORTHWHILE_SHARE)))
 }
 

@@ -49,6 +49,13 @@ pub fn caution(
     if account.scenario.resources.iter().all(is_blank) {
         return Some(Caution { resource: 0, cause: Cause::Lacks(Lack::Peaks) });
     }
+    let (worst, first) = doubted(account, decision, ledger);
+    let rests_on_doubt = first.filter(|_| is_much_less(saving_on(account, &worst, term, rus), saving));
+    rests_on_doubt.or_else(|| displaced(account, ledger, (rus, saving)))
+}
+
+/// A ledger with each doubtful resource at the least that it may come to, and the doubt that weighs most.
+pub fn doubted(account: &PricedAccount, decision: &Decision, ledger: &Ledger) -> (Ledger, Option<Caution>) {
     let (mut worst, mut first) = (ledger.clone(), None);
     for choice in &decision.choices {
         let (at, model) = (choice.resource, &account.models[choice.resource]);
@@ -83,8 +90,7 @@ pub fn caution(
         }
         worst.replace(at, replay);
     }
-    let rests_on_doubt = first.filter(|_| is_much_less(saving_on(account, &worst, term, rus), saving));
-    rests_on_doubt.map(|(_, caution)| caution).or_else(|| displaced(account, ledger, (rus, saving)))
+    (worst, first.map(|(_, caution)| caution))
 }
 
 /// More load can make a reservation worth less, if the region that then draws it first gets a smaller discount.
@@ -174,6 +180,6 @@ fn saving_on(account: &PricedAccount, ledger: &Ledger, term: Term, rus: Rus) -> 
         .monthly_saving(rus)
 }
 
-fn is_much_less(saving: Money, than: Money) -> bool {
+pub fn is_much_less(saving: Money, than: Money) -> bool {
     than > Money::ZERO && saving < than - than.times(Factor::from_f64(TOLERATED))
 }

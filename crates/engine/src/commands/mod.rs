@@ -5,10 +5,12 @@
 mod change;
 mod previews;
 mod reservations;
+pub mod script;
+pub mod templates;
 
 use alloc::format;
 
-pub use change::{carry_out, route};
+pub use change::{carry_out, is_reversible, roll_back, route};
 pub use reservations::reserve;
 
 use crate::prelude::*;
@@ -24,6 +26,8 @@ pub struct Step {
     #[serde(flatten)]
     pub reason: Reason,
     pub command: Option<Command>,
+    /// Whether a person must do or wait for something before the next step.
+    pub waits: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -82,13 +86,18 @@ impl Command {
     }
 
     fn step(self, reason: Reason) -> Step {
-        Step { reason, command: Some(self) }
+        Step { reason, command: Some(self), waits: false }
     }
 }
 
 impl Step {
     pub(crate) fn manual(reason: Reason) -> Step {
-        Step { reason, command: None }
+        Step { reason, command: None, waits: false }
+    }
+
+    /// Something to do by hand before going on.
+    fn first(reason: Reason) -> Step {
+        Step { waits: true, ..Step::manual(reason) }
     }
 }
 
@@ -169,9 +178,8 @@ impl<'a> Target<'a> {
     }
 
     pub fn set(&self, setting: Setting, splits: bool) -> Step {
-        self.command("throughput update", "Update", "Throughput")
-            .throughput(setting)
-            .step(words::set(&self.name, setting, splits))
+        let command = self.command("throughput update", "Update", "Throughput").throughput(setting);
+        Step { waits: splits, ..command.step(words::set(&self.name, setting, splits)) }
     }
 
     pub fn verify(&self, setting: Setting) -> Step {

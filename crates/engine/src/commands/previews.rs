@@ -58,7 +58,7 @@ impl Target<'_> {
         if self.resource.shared_containers.is_some() {
             return vec![
                 Step::manual(words::spread_evenly(&self.name)),
-                Step::manual(words::redistribute_shared()),
+                Step::first(words::redistribute_shared()),
             ];
         }
         vec![install(Rule::PartRedistribute), self.evenly().step(words::spread_evenly(&self.name))]

@@ -17,9 +17,13 @@ pub struct Held {
 impl Held {
     /// The scenario's reservations that are still in force `months` from its date.
     pub fn of(scenario: &Scenario, tariff: &Tariff, months: u32) -> Held {
-        let then = scenario.as_of.map(|today| today.plus_months(months));
+        Held::at(&scenario.reservation, tariff, scenario.as_of.map(|today| today.plus_months(months)))
+    }
+
+    /// Those in force `then`. Without a date, nothing has expired.
+    pub fn at(reservations: &[Reservation], tariff: &Tariff, then: Option<Time>) -> Held {
         let mut held = Held::default();
-        for &reservation in &scenario.reservation {
+        for &reservation in reservations {
             if reservation.expires.zip(then).is_none_or(|(expiry, then)| expiry > then) {
                 let term = validate::term(reservation.years).unwrap_or(Term::OneYear);
                 let purchases = Baskets::new(tariff, term, reservation.rus).purchases(reservation.rus);

@@ -6,6 +6,7 @@ mod held;
 mod ledger;
 mod needs;
 mod past;
+mod pooled;
 pub mod storage;
 mod tariff;
 
@@ -15,4 +16,5 @@ pub use held::Held;
 pub use ledger::{Cost, Ledger};
 pub use needs::Needs;
 pub use past::{PastBill, PastResource, as_it_was};
+pub use pooled::Pooled;
 pub use tariff::{Rate, Tariff, allowance};

@@ -3,7 +3,7 @@
 use ruscope_rules::bill;
 use ruscope_rules::reservation::{self, Need};
 
-use super::Ledger;
+use super::{Ledger, Tariff};
 use crate::load::Side;
 use crate::prelude::*;
 
@@ -37,18 +37,51 @@ impl Region {
 
 impl Needs {
     pub fn of(ledger: &Ledger, side: Side) -> Needs {
-        let mut so_far = vec![0; ledger.hours];
-        let region = |(at, meter): (usize, Vec<u64>)| {
-            let ratio = ledger.tariff.regions[at].ratio;
-            so_far.iter_mut().zip(meter).for_each(|(sum, meter)| *sum += Need::of(Rus(meter), ratio).0);
-            Region {
-                ratio,
-                rate: ledger.tariff.throughput(Mode::Manual, at).net,
-                needs: so_far.clone(),
-                sums: Vec::new(),
-            }
+        Needs::of_meter(&ledger.tariff, ledger.meter(side))
+    }
+
+    /// From meter RU/s by region and hour.
+    pub fn of_meter(tariff: &Tariff, meter: Vec<Vec<u64>>) -> Needs {
+        Needs::in_order(meter.into_iter().enumerate().map(|(at, mut hours)| {
+            let ratio = tariff.regions[at].ratio;
+            hours.iter_mut().for_each(|meter| *meter = Need::of(Rus(*meter), ratio).0);
+            (ratio, tariff.throughput(Mode::Manual, at).net, hours)
+        }))
+    }
+
+    /// From each region's ratio, rate and own hourly need, in the order in which they draw.
+    pub(super) fn in_order(own: impl Iterator<Item = (Factor, Money, Vec<u64>)>) -> Needs {
+        let mut regions: Vec<Region> = Vec::new();
+        for (ratio, rate, mut needs) in own {
+            let before = regions.last().map_or(&[][..], |last| &last.needs);
+            needs.iter_mut().zip(before).for_each(|(need, before)| *need = need.saturating_add(*before));
+            regions.push(Region { ratio, rate, needs, sums: Vec::new() });
+        }
+        Needs { regions }
+    }
+
+    /// Each region's ratio and rate, and the hourly need of it and those before it.
+    pub(super) fn running(&self) -> impl Iterator<Item = (Factor, Money, &[u64])> {
+        self.regions.iter().map(|region| (region.ratio, region.rate, &region.needs[..]))
+    }
+
+    /// Every hour's need times `share`.
+    pub fn scaled(&self, share: f64) -> Needs {
+        self.map(|_, need| (need as f64 * share) as u64)
+    }
+
+    /// These needs, each hour's cut off at that of `other`.
+    pub fn capped(&self, other: &Needs) -> Needs {
+        let most = other.account();
+        self.map(|hour, need| need.min(most[hour]))
+    }
+
+    fn map(&self, new: impl Fn(usize, u64) -> u64) -> Needs {
+        let region = |region: &Region| {
+            let needs = region.needs.iter().enumerate().map(|(hour, &need)| new(hour, need)).collect();
+            Region { needs, sums: Vec::new(), ..*region }
         };
-        Needs { regions: ledger.meter(side).into_iter().enumerate().map(region).collect() }
+        Needs { regions: self.regions.iter().map(region).collect() }
     }
 
     /// The hours of several periods as one, less what `held` already covers.

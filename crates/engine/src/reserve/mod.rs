@@ -1,22 +1,23 @@
 //! `sizeReservation`: the size that saves the most over its term, and what the commitment risks.
 
 mod curves;
+mod deal;
 
 pub use curves::ReservationCurves;
 pub(crate) use curves::curves;
-use ruscope_rules::bill;
-use ruscope_rules::reservation::SMALL;
+pub(crate) use deal::{Deal, Judged};
+use ruscope_rules::{bill, reservation::Term};
 
 use crate::choosing::Decision;
 use crate::choosing::reserving::{self, Verdict};
-use crate::commands::{self, Step};
+use crate::commands::Step;
 use crate::load::{AdviceOptions, Side};
 use crate::prelude::*;
 pub use crate::pricing::Purchase;
-use crate::pricing::{Ledger, PricedAccount};
+use crate::pricing::{Ledger, Needs, PricedAccount, Tariff};
 use crate::sizing::{self, Offer};
 pub use crate::sizing::{Commitment, SavingAtLoad};
-use crate::{billing, validate, words};
+use crate::{validate, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
@@ -107,6 +108,14 @@ pub struct OtherSize {
     pub monthly_saving: Money,
 }
 
+impl OtherSize {
+    pub(crate) fn of(tariff: &Tariff, months: &[Rc<Needs>], term: Term) -> OtherSize {
+        let offer = Offer::new(tariff, months, term, Rus(0), Rus(0));
+        let rus = offer.best();
+        OtherSize { rus, monthly_saving: offer.monthly_saving(rus) }
+    }
+}
+
 /// The ledger to size on, and the other one if the advice changes anything.
 fn ledgers<'a>(
     account: &'a PricedAccount,
@@ -130,87 +139,35 @@ pub(crate) fn size(
     validate::reserved(options.buy.unwrap_or_default()).map_err(|error| error.at("buy"))?;
     let (ledger, other) = ledgers(account, advised, options.settings);
     let (months, held) = (sizing::needs_by_month(account, ledger, term), account.held.rus);
-    let fresh = Offer::new(&ledger.tariff, &months, term, Rus(0), options.buy.unwrap_or_default());
-    let on_top = (held > Rus(0))
-        .then(|| Offer::new(&ledger.tariff, &months, term, held, options.buy.unwrap_or_default()));
-    let (rus, full_cover_rus) = (fresh.best(), months[0].full_cover());
-    let (extra, additional_rus) = on_top.as_ref().map_or((&fresh, rus), |offer| (offer, offer.best()));
-    let buy = options.buy.unwrap_or(additional_rus);
-    let (purchase, saving) = (extra.baskets.purchases(buy), extra.monthly_saving(buy));
-    let commitment = Commitment::of(account, ledger, &months, extra, buy);
-
-    let judged = if buy > Rus(0) && saving > Money::ZERO { buy } else { additional_rus };
-    let caution = reserving::caution(account, advised, ledger, term, (judged, extra.monthly_saving(judged)));
-    let verdict = Verdict::of(account, ledger, &commitment, (additional_rus, saving), caution);
+    let at_load = |share| sizing::needs_at(account, ledger, share, ledger.tariff.clone());
+    let deal = Deal::of(&ledger.tariff, term, &months, (&months, held), &at_load, options.buy);
+    let (buy, saving) = (deal.commitment.rus, deal.saving);
+    let caution = reserving::caution(account, advised, ledger, term, deal.judged());
+    let verdict = Verdict::of(account, ledger, &deal.commitment, (deal.additional_rus, saving), caution);
     let pays = matches!(verdict, Verdict::Buy { .. } | Verdict::NotBest { .. });
     let to_be_advised = other.filter(|_| pays && options.settings == Settings::Today);
     let stranded =
         to_be_advised.and_then(|advised| reserving::stranded(account, advised, term, (buy, saving)));
     let varies = !Rc::ptr_eq(&months[0], &months[months.len() - 1]);
-    let mut summary = words::reservation::verdict(account, &verdict, options.years)
-        .then((pays && varies).then(words::reservation::over_the_term))
-        .then(stranded.map(words::reservation::stranded));
+    let mut summary =
+        words::reservation::verdict(account, &verdict, options.years, (held, account.held.next_expiry()))
+            .then((pays && varies).then(words::reservation::over_the_term))
+            .then(stranded.map(words::reservation::stranded));
     if pays && other.is_some() && options.settings == Settings::Advised {
         summary = words::reservation::changes_first().then([summary]);
     }
-
-    let pays_from = Value::Share(SMALL.discount(term, false).complement().to_f64());
-    let mut working = vec![
-        say!("An hour needs its billed RU/s × the meter's multiplier × each region's ratio. The highest need is {} RU/s.", full_cover_rus)
-            .by(Rule::ResConsumption),
-        say!("Unused hours are paid for too, so at list prices 100 more RU/s pays only if it is used in more than {} of hours.", pays_from)
-            .by(Rule::ResTiers),
-    ];
-    working.extend(purchase.iter().map(|purchase| billing::purchase_working(&account.tariff, purchase)));
-    if buy > Rus(0) {
-        let price = commitment.monthly_price;
-        let text = say!(
-            "It replaces {} of pay-as-you-go and costs {}, which saves {} a month",
-            saving + price,
-            price,
-            saving
-        );
-        working.push(text.by(Rule::ResConsumption));
-    }
-    let today = ledger.pay_as_you_go(Side::Least, Rus(0)).map(|cost| bill::monthly(cost, ledger.hours));
-    let other_size = |other: &Ledger| {
-        let offer =
-            Offer::new(&other.tariff, &sizing::needs_by_month(account, other, term), term, Rus(0), Rus(0));
-        let rus = offer.best();
-        OtherSize { rus, monthly_saving: offer.monthly_saving(rus) }
-    };
-    Ok(Sizing {
-        years: options.years,
-        verdict: match verdict {
-            _ if stranded.is_some() => ReservationVerdict::Stranded,
-            Verdict::Serverless | Verdict::ServerlessAdvised => ReservationVerdict::Serverless,
-            Verdict::Wait(_) => ReservationVerdict::Wait,
-            Verdict::Nothing => ReservationVerdict::Nothing,
-            Verdict::Loses { .. } => ReservationVerdict::Loses,
-            Verdict::NotBest { .. } => ReservationVerdict::NotBest,
-            Verdict::Buy { .. } => ReservationVerdict::Buy,
-        },
-        summary: summary.by(if matches!(verdict, Verdict::Wait(_)) {
-            Rule::Evidence
-        } else {
-            Rule::ResTiers
-        }),
-        rus,
-        monthly_saving: fresh.monthly_saving(rus),
-        monthly_cost: today.map(|cost| cost - fresh.monthly_saving_in(&months[0], rus)),
-        full_cover_rus,
-        full_cover_monthly_saving: fresh.monthly_saving(full_cover_rus),
-        full_cover_unused_share: 1.0 - months[0].used_share(full_cover_rus),
-        held_rus: held,
-        additional_rus,
-        additional_monthly_saving: extra.monthly_saving(additional_rus),
-        steps: commands::reserve(&account.tariff, term, &purchase),
-        purchase,
-        commitment,
+    let other_size =
+        |other: &Ledger| OtherSize::of(&other.tariff, &sizing::needs_by_month(account, other, term), term);
+    Ok(deal.lay_out(Judged {
+        verdict,
+        summary,
+        caution: caution.map(|caution| words::reservation::caution(account, caution)),
+        stranded,
         certainty: ledger.certainty(Side::Least),
-        caution: caution.map(|caution| words::reservation::caution(account, caution).by(Rule::Evidence)),
-        monthly_saving_after_changes: stranded,
+        held_rus: held,
+        pay_as_you_go: ledger
+            .pay_as_you_go(Side::Least, Rus(0))
+            .map(|cost| bill::monthly(cost, ledger.hours)),
         on_other_settings: other.map(other_size),
-        working,
-    })
+    }))
 }

@@ -15,7 +15,7 @@ mod workload;
 use alloc::{rc::Rc, string::String, vec::Vec};
 
 pub use column::{Column, Packed};
-pub use estate::Estate;
+pub use estate::{Estate, MAX_ACCOUNTS, MAX_ESTATE_RESOURCES};
 pub use existing::{Bound, Existing, Metric, Observed, PartitionLife, PartitionRus, SettingChange, Usage};
 pub use imports::{ImportedFile, Imports};
 pub use pattern::{Consistency, HotPartition, Operation, Operations, Pattern, RegionSplit, Shape, Vcores};

@@ -2,11 +2,12 @@
 
 use ruscope_rules::bill;
 
-use super::{Offer, needs_at};
+use super::Offer;
 use crate::prelude::*;
-use crate::pricing::{Ledger, Needs, PricedAccount};
+use crate::pricing::Needs;
 
 /// Under other traffic the load is priced again, with settings raised as it needs or lowered in step with it.
+/// Pooled hours all fall in step with the load.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Commitment {
@@ -32,14 +33,8 @@ pub struct SavingAtLoad {
 }
 
 impl Commitment {
-    /// `months` are the needs of the ledger over the term.
-    pub fn of(
-        account: &PricedAccount,
-        ledger: &Ledger,
-        months: &[Rc<Needs>],
-        offer: &Offer,
-        rus: Rus,
-    ) -> Commitment {
+    /// `months` are the needs over the term, and `at_load` gives them at a share of today's load.
+    pub fn of(months: &[Rc<Needs>], at_load: &dyn Fn(f64) -> Needs, offer: &Offer, rus: Rus) -> Commitment {
         let monthly_price = bill::monthly(offer.baskets.hourly(rus), 1);
         let mut total_saving = Money::ZERO;
         let mut cumulative_saving = Vec::new();
@@ -53,10 +48,7 @@ impl Commitment {
         let saving = |percent: u32| match percent {
             _ if rus == Rus(0) => Money::ZERO,
             100 => offer.monthly_saving_in(&months[0], rus),
-            _ => offer.monthly_saving_in(
-                &needs_at(account, ledger, f64::from(percent) / 100.0, ledger.tariff.clone()),
-                rus,
-            ),
+            _ => offer.monthly_saving_in(&at_load(f64::from(percent) / 100.0), rus),
         };
         let points = [100, 75, 50, 25].map(|percent| (percent, saving(percent)));
         Commitment {

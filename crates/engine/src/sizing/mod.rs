@@ -31,7 +31,7 @@ pub fn needs_by_month(account: &PricedAccount, ledger: &Ledger, term: Term) -> V
 }
 
 /// The needs once the load is `traffic` times a ledger's, and the settings have followed it.
-fn needs_at(account: &PricedAccount, ledger: &Ledger, traffic: f64, tariff: Rc<Tariff>) -> Needs {
+pub fn needs_at(account: &PricedAccount, ledger: &Ledger, traffic: f64, tariff: Rc<Tariff>) -> Needs {
     let replays = ledger.replays.iter().enumerate();
     let replays =
         replays.map(|(at, today)| account.models[at].replay(growth::following(account, at, today, traffic)));

@@ -9,7 +9,10 @@ pub use samples::series_hours;
 
 use crate::prelude::*;
 use crate::price_list;
-use crate::scenario::{Account, MAX_REGIONS, MAX_RESOURCES, Meter, Prices, Reservation, VERSION};
+use crate::scenario::{
+    Account, Estate, MAX_ACCOUNTS, MAX_ESTATE_RESOURCES, MAX_REGIONS, MAX_RESOURCES, Meter, Prices,
+    Reservation, VERSION,
+};
 
 type Checked = Result<(), Error>;
 
@@ -22,8 +25,7 @@ pub fn scenario(scenario: &Scenario, checked: Option<&Scenario>) -> Checked {
     prices(&scenario.prices).map_err(|error| error.under("prices"))?;
     account(&scenario.account, &scenario.prices).map_err(|error| error.under("account"))?;
     range("trafficGrowthPerMonth", scenario.traffic_growth_per_month, -0.5, 0.5)?;
-    count("reservation", scenario.reservation.len(), 0, MAX_RESOURCES)?;
-    each("reservation", &scenario.reservation, &mut |_, held| reservation(held))?;
+    reservations("reservation", &scenario.reservation)?;
     count("resources", scenario.resources.len(), 1, MAX_RESOURCES)?;
     samples::totals(scenario)?;
     let serverless = scenario.resources[0].mode == Mode::Serverless;
@@ -114,9 +116,22 @@ fn prices(prices: &Prices) -> Checked {
     })
 }
 
-fn reservation(held: &Reservation) -> Checked {
-    term(held.years)?;
-    reserved(held.rus)
+/// What is wrong with an estate as a whole. A fault in one account costs only that account's figures.
+pub fn estate(estate: &Estate) -> Checked {
+    range("version", estate.version.into(), VERSION.into(), VERSION.into())?;
+    count("accounts", estate.accounts.len(), 1, MAX_ACCOUNTS)?;
+    let resources: usize = estate.accounts.iter().map(|account| account.resources.len()).sum();
+    if resources > MAX_ESTATE_RESOURCES {
+        let message = say!("found {} containers in all; the limit is {}", resources, MAX_ESTATE_RESOURCES);
+        return Err(Error::new("accounts", message));
+    }
+    reservations("reservation", &estate.reservation)?;
+    reservations("multiWriteReservation", &estate.multi_write_reservation)
+}
+
+fn reservations(key: &str, held: &[Reservation]) -> Checked {
+    count(key, held.len(), 0, MAX_RESOURCES)?;
+    each(key, held, &mut |_, held| term(held.years).and_then(|_| reserved(held.rus)))
 }
 
 pub fn term(years: u32) -> Result<Term, Error> {

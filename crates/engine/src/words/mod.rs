@@ -2,11 +2,14 @@
 
 pub mod advice;
 pub mod diagnosis;
+pub mod estate;
 pub mod evidence;
 pub mod modes;
 pub mod notes;
 pub mod plan;
+pub mod report;
 pub mod reservation;
+pub mod script;
 pub mod steps;
 
 /// A whole sentence and its id. No sentence is made of parts of another.

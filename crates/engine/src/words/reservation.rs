@@ -28,19 +28,31 @@ pub fn buy(rus: Rus, years: u32, saving: Money, held: Rus) -> Phrase {
     }
 }
 
-pub fn caution(account: &PricedAccount, Caution { resource, cause }: Caution) -> Phrase {
-    let why = match cause {
+pub fn caution(account: &PricedAccount, caution: Caution) -> Phrase {
+    wait().then([about(account, caution.resource, doubt(account, caution))])
+}
+
+pub fn wait() -> Phrase {
+    sentence!("caution", "Do not reserve yet.")
+}
+
+pub fn doubt(account: &PricedAccount, Caution { resource, cause }: Caution) -> Phrase {
+    match cause {
         Cause::Throttled => sentence!(
             "caution.throttled",
             "The data stops at 100% and hides the real need, so stop the 429s in Azure and export again."
         ),
         Cause::Lacks(lack) => evidence::both(account, resource, lack),
-    };
-    sentence!("caution", "Do not reserve yet.").then([about(account, resource, why)])
+    }
 }
 
-pub fn verdict(account: &PricedAccount, verdict: &Verdict, years: u32) -> Phrase {
-    let held = account.held.rus;
+/// It takes what is held, and when the first of that expires.
+pub fn verdict(
+    account: &PricedAccount,
+    verdict: &Verdict,
+    years: u32,
+    (held, expiry): (Rus, Option<Time>),
+) -> Phrase {
     match *verdict {
         Verdict::Serverless => sentence!("reserve.serverless", "Serverless cannot be reserved."),
         Verdict::ServerlessAdvised => sentence!(
@@ -54,7 +66,7 @@ pub fn verdict(account: &PricedAccount, verdict: &Verdict, years: u32) -> Phrase
         Verdict::Nothing => {
             sentence!("reserve.nothing-more", "Reserve nothing more: what you hold covers all that pays.")
                 .then(
-                    account.held.next_expiry().map(|date| {
+                    expiry.map(|date| {
                         sentence!("reserve.look-again", "Look again when one expires, on {}.", date)
                     }),
                 )

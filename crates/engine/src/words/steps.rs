@@ -97,6 +97,27 @@ pub fn lasting(splits: bool, (max, max_cost): (Rus, Money), (manual, manual_cost
     .by(Rule::MinAutoscale)
 }
 
+pub fn no_rollback(was_serverless: bool) -> Reason {
+    match was_serverless {
+        true => sentence!("rollback.serverless", "An account that has left serverless cannot go back to it."),
+        false => sentence!(
+            "rollback.new-account",
+            "Point your clients at the old account again, and copy back what was written since."
+        ),
+    }
+    .by(Rule::ServerlessLimits)
+}
+
+pub fn rolls_back_partly(name: Phrase, lowest: Rus) -> Reason {
+    sentence!("rollback.partly", "After the change, {} cannot go back below {} RU/s.", name, lowest)
+        .by(Rule::MinAutoscale)
+}
+
+pub fn restart_schedule(name: Phrase) -> Reason {
+    sentence!("rollback.schedule", "Start the script that moved the setting of {} again.", name)
+        .by(Rule::Judgement)
+}
+
 pub fn leave_serverless() -> Reason {
     sentence!(
         "step.leave-serverless",
