@@ -9,6 +9,7 @@ use crate::words::script as words;
 /// One account's steps, each way.
 pub struct Part {
     pub heading: Phrase,
+    pub subscription: Option<String>,
     pub apply: Vec<Step>,
     pub roll_back: Vec<Step>,
 }
@@ -56,9 +57,9 @@ pub fn write(shell: Shell, heading: Phrase, parts: &[Part]) -> String {
     }
     for piece in frame.split('@') {
         match piece {
-            "APPLY" => parts.iter().for_each(|part| section(&mut text, shell, &part.heading, &part.apply)),
+            "APPLY" => parts.iter().for_each(|part| section(&mut text, shell, part, &part.apply)),
             "ROLLBACK" => {
-                parts.iter().rev().for_each(|part| section(&mut text, shell, &part.heading, &part.roll_back))
+                parts.iter().rev().for_each(|part| section(&mut text, shell, part, &part.roll_back))
             }
             fixed => text += fixed,
         }
@@ -66,17 +67,30 @@ pub fn write(shell: Shell, heading: Phrase, parts: &[Part]) -> String {
     text
 }
 
-fn section(text: &mut String, shell: Shell, heading: &Phrase, steps: &[Step]) {
+fn section(text: &mut String, shell: Shell, part: &Part, steps: &[Step]) {
     let (print, ask) = if shell == Shell::Bash {
         ("printf '%s\\n'", "read -r -p")
     } else {
         ("Write-Host", "$null = Read-Host")
     };
     let quoted = |phrase: &Phrase| shell.quote(&format!("{phrase}"));
-    *text += &format!("\n  {print} {}\n", quoted(heading));
+    *text += &format!("\n  {print} {}\n", quoted(&part.heading));
+    // The Azure CLI takes it with each command, which leaves the user's default alone.
+    let mut scope = String::new();
+    match (shell, part.subscription.as_ref().map(|id| shell.quote(id))) {
+        (Shell::Bash, Some(id)) => scope = format!(" --subscription={id}"),
+        (_, Some(id)) => {
+            *text += &format!("  $null = Set-AzContext -Subscription {id} -Scope Process -ErrorAction Stop\n")
+        }
+        (_, None) => {}
+    }
     for Step { reason, command, waits } in steps {
-        let line = command.as_ref().map(|it| if shell == Shell::Bash { &it.az } else { &it.powershell });
-        *text += &match line {
+        let line = command.as_ref().map(|it| match shell {
+            Shell::Bash if it.az.starts_with("az cosmosdb") => [&it.az[..], &scope].concat(),
+            Shell::Bash => it.az.clone(),
+            Shell::PowerShell => it.powershell.clone(),
+        });
+        *text += &match &line {
             Some(line) if has_blank(line) => {
                 format!("  {print} {}\n  # {line}\n", quoted(&reason.text.clone().then([words::fill_in()])))
             }
@@ -84,7 +98,7 @@ fn section(text: &mut String, shell: Shell, heading: &Phrase, steps: &[Step]) {
             Some(line) => format!("  {print} {}\n  {line}\n", quoted(&reason.text)),
             None => format!("  {print} {}\n", quoted(&reason.text)),
         };
-        if *waits && line.is_none_or(|line| !has_blank(line)) {
+        if *waits && line.is_none_or(|line| !has_blank(&line)) {
             *text += &format!("  {ask} {}\n", quoted(&words::go_on()));
         }
     }

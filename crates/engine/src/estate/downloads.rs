@@ -43,7 +43,8 @@ pub fn write(members: &Members, selection: &Selection, format: Download) -> Resu
         let parts = changes.iter().map(|(entry, change)| {
             let (apply, roll_back) =
                 (commands::carry_out(entry.account(), change)?, commands::roll_back(entry.account(), change));
-            Ok(Part { heading: words::account(&entry.name), apply, roll_back })
+            let subscription = entry.account().scenario.account.subscription.clone();
+            Ok(Part { heading: words::account(&entry.name), subscription, apply, roll_back })
         });
         Ok(script::write(shell, heading.clone(), &parts.collect::<Result<Vec<_>, Error>>()?))
     };
