@@ -1,5 +1,7 @@
 // Runs each import in a worker of its own, so that the page stays responsive and cancelling is immediate.
 
+import { withFolders } from "./folders.js";
+
 /**
  * @typedef {object} Importer
  * @property {() => Worker} spawn
@@ -10,7 +12,8 @@ const NOT_LOADED = "The importer could not be loaded. Check your connection, rel
 
 /**
  * @param {Importer} importer
- * @param {{ files: File[] | null, base?: object, remove?: number[], answers?: object }} job No files means the synthetic example.
+ * @param {{ files: File[] | null, example?: "account" | "estate", base?: object, remove?: unknown[], answers?: object }} job
+ *   No files means the synthetic `example`, by default the account.
  * @param {(message: object) => void} onMessage
  */
 export function startImport(importer, job, onMessage) {
@@ -36,9 +39,9 @@ export function startImport(importer, job, onMessage) {
     cancel();
   }
 
-  importer
-    .compile()
-    .then((wasm) => {
+  const listing = job.files && withFolders(job.files).catch((error) => fail(error.message));
+  Promise.all([importer.compile(), listing])
+    .then(([wasm, files]) => {
       if (isOver) return;
       worker = importer.spawn();
       worker.onmessage = ({ data }) => forward(data);
@@ -47,7 +50,7 @@ export function startImport(importer, job, onMessage) {
         event.preventDefault();
         fail(event.message ? `The importer stopped: ${event.message}` : NOT_LOADED);
       };
-      worker.postMessage({ ...job, type: job.files ? "start" : "example", wasm });
+      worker.postMessage({ ...job, files, type: job.files ? "start" : "example", wasm });
     })
     .catch(() => fail(NOT_LOADED));
 

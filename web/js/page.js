@@ -4,6 +4,7 @@ import init, { mountApp } from "built:app";
 import { showFailure } from "./failure.js";
 import { copy, download, downloadOffline, downloadPng, readJson } from "./files.js";
 import { keepFocus } from "./focus.js";
+import { watchDrops } from "./folders.js";
 import { startImport } from "./importing.js";
 import { decodeLink, encodeLink, isLink } from "./link.js";
 import { SavedWork } from "./storage.js";
@@ -53,6 +54,7 @@ export async function startPage({ siteUrl, isOffline, compile, importer }) {
     },
   };
 
+  watchDrops();
   addEventListener("beforeunload", (event) => {
     if (!work.isAtRisk) return;
     event.preventDefault();

@@ -40,13 +40,14 @@ export function importer(glue) {
 }
 
 /**
- * A synthetic export of a small account, for `importUsage`.
+ * A synthetic export of a small account or of five, for `importUsage`.
  *
  * @param {Glue} glue
+ * @param {"account" | "estate"} [kind]
  * @returns {{ name: string, bytes: Uint8Array }[]}
  */
-export function exampleExport(glue) {
-  return glue.exampleFiles().map(([name, text]) => ({ name, bytes: new TextEncoder().encode(text) }));
+export function exampleExport(glue, kind) {
+  return glue.exampleFiles(kind === "estate").map(([name, text]) => ({ name, bytes: new TextEncoder().encode(text) }));
 }
 
 /**

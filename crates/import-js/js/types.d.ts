@@ -133,7 +133,7 @@ export interface Session {
 export interface Glue {
   default(options: { module_or_path: BufferSource | WebAssembly.Module }): Promise<unknown>;
   Session: new (base: unknown) => Session;
-  exampleFiles(): [name: string, text: string][];
+  exampleFiles(isEstate: boolean): [name: string, text: string][];
 }
 
 /** A file of a dropped or chosen folder. */
@@ -144,7 +144,7 @@ export interface FolderFile {
 
 export type WorkerRequest =
   | { type: "start"; wasm: BufferSource | WebAssembly.Module; files: (File | FolderFile)[]; base?: object; remove?: Removal[]; answers?: Answers }
-  | { type: "example"; wasm: BufferSource | WebAssembly.Module; base?: object; answers?: Answers }
+  | { type: "example"; example?: "account" | "estate"; wasm: BufferSource | WebAssembly.Module; base?: object; answers?: Answers }
   | { type: "resume"; answers: Answers };
 
 export type WorkerReply =

@@ -52,7 +52,7 @@ export function serve(glue) {
     await glue.default({ module_or_path: request.wasm });
     const files =
       request.type === "example"
-        ? exampleExport(glue)
+        ? exampleExport(glue, request.example)
         : Array.from(request.files, toRead);
     const remove = request.type === "start" ? request.remove : undefined;
     return importer(glue)(files, request.answers, { base: request.base, remove, onProgress });

@@ -109,10 +109,14 @@ fn written_account(mut account: Scenario) -> JsValue {
     scenario
 }
 
-/// The synthetic example, as pairs of a file's name and its text.
+/// The synthetic account or estate, as pairs of a file's name and its text.
 #[wasm_bindgen(js_name = exampleFiles)]
-pub fn example_files() -> JsValue {
-    write(&ruscope_import::example_export())
+pub fn example_files(is_estate: bool) -> JsValue {
+    if is_estate {
+        write(&ruscope_import::example_estate())
+    } else {
+        write(&ruscope_import::example_export())
+    }
 }
 
 /// An `Error` with whichever of `file`, `line`, `column`, `field` and `account` the problem has.

@@ -1,8 +1,10 @@
 // `importUsage`, through the built package. All data here is synthetic.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { evaluate, importUsage, init } from "../../../dist/package/index.js";
 
 await init();
@@ -107,4 +109,52 @@ test("an abort ends the wait for a silent stream and cancels it", async () => {
   const importing = importUsage([{ name: "slow.csv", stream }], ANSWERS, { signal: controller.signal });
   await assert.rejects(importing, { name: "AbortError" });
   assert.ok(isCancelled);
+});
+
+/** Two accounts, `east` and `west`, on 1,000 and 2,000 manual RU/s. */
+const ARCHIVE = { name: "all.zip", bytes: readFileSync(new URL("../../import/tests/fixtures/archives/info-zip.zip", import.meta.url)) };
+const settings = (estate) => estate.accounts.map(({ account, resources }) => [account.name, ...resources.map(({ rus }) => rus)]);
+
+test("one account, gzipped, is both a scenario and an estate, and either is a base", async () => {
+  const { scenario, estate } = await importUsage([{ name: "usage.csv.gz", bytes: gzipSync(USAGE) }], ANSWERS);
+  assert.equal(evaluate(scenario).meterUnits, METER_UNITS);
+  assert.deepEqual(estate, { version: 1, accounts: [scenario] });
+  const later = [file(USAGE.replace(",60", ",80"))];
+  assert.deepEqual(await importUsage(later, {}, { base: estate }), await importUsage(later, {}, { base: scenario }));
+});
+
+test("a zip of two accounts gives an estate, with progress through each stage", async () => {
+  const seen = [];
+  const result = await importUsage([ARCHIVE], {}, { onProgress: (progress) => seen.push(progress) });
+  assert.deepEqual(settings(result.estate), [["east", 1000], ["west", 2000]]);
+  assert.ok(!("scenario" in result));
+  assert.deepEqual([...new Set(seen.map(({ stage }) => stage))], [undefined, "unpacking", "accounts"]);
+  const { loaded, total } = seen.findLast(({ stage }) => stage === "unpacking");
+  assert.ok(total > 0 && loaded === total);
+});
+
+test("answers and removals name their account, and the shared reservation stays", async () => {
+  const base = { ...(await importUsage([ARCHIVE])).estate, reservation: [{ years: 1, rus: 500 }] };
+  const carts = file("time,container,RU/s\n2026-06-01T00:00Z,carts,60\n2026-06-01T01:00Z,carts,20\n");
+  const first = await importUsage([carts], {}, { base });
+  assert.deepEqual(first.questions.map(({ key, resource }) => [key, resource]), [["account", "usage.csv"]]);
+  const second = await first.resume({ resources: { "usage.csv": { account: "west" } } });
+  assert.deepEqual(second.questions.map(({ key, account }) => [key, account]), [["mode", "west"], ["rus", "west"]]);
+  const third = await second.resume({ accounts: { west: { resources: { carts: { mode: "manual" } } } } });
+  const { estate } = await third.resume({ accounts: { west: { resources: { carts: { rus: 700 } } } } });
+  assert.deepEqual(settings(estate)[1].toSorted(), [2000, 700, "west"]);
+  assert.deepEqual(estate.reservation, base.reservation);
+
+  assert.deepEqual((await importUsage([], {}, { base: estate, remove: [{ account: "west", file: 2 }] })).estate, base);
+  assert.equal((await importUsage([], {}, { base, remove: [{ account: 0 }] })).scenario.account.name, "west");
+  for (const it of [0, { account: "north" }, { account: 0, fiel: 1 }]) {
+    await assert.rejects(importUsage([], {}, { base, remove: [it] }), { field: "remove" });
+  }
+});
+
+test("a damaged file in a folder gets a note", async () => {
+  const files = [file(USAGE), { name: "exports/notes.json", bytes: encode("{"), inFolder: true }];
+  const { scenario, notes } = await importUsage(files, ANSWERS);
+  assert.equal(evaluate(scenario).meterUnits, METER_UNITS);
+  assert.equal(notes.find(({ text }) => text.includes("left out")).file, "exports/notes.json");
 });

@@ -2,11 +2,11 @@
 //!
 //! `cargo run -p ruscope-import --example import -- [--answers JSON] [--scenario] FILE...`
 //!
-//! `--scenario` prints the scenario alone. The exit code is 1 for a problem and 2 for open questions.
+//! `--scenario` prints only each account's scenario, one to a line. The exit code is 1 for a problem and 2 for open questions.
 
 use std::{error::Error, fs::File, io::Read, process::ExitCode};
 
-use ruscope_import::{Answers, Importer, Outcome};
+use ruscope_import::{Answers, Importer, Onto, Outcome};
 
 fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
@@ -32,10 +32,12 @@ fn run() -> Result<ExitCode, Box<dyn Error>> {
             }
         }
     }
-    let outcome = importer.resolve(&answers, None)?;
+    let outcome = importer.resolve_estate(&answers, Onto::Nothing, |_, _, _| {})?;
     match &outcome {
         Outcome::Done(imported) if scenario_only => {
-            println!("{}", serde_json::to_string(&imported.scenario)?)
+            for scenario in &imported.estate.accounts {
+                println!("{}", serde_json::to_string(scenario)?);
+            }
         }
         outcome => println!("{}", serde_json::to_string(outcome)?),
     }

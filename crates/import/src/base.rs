@@ -1,6 +1,6 @@
 //! The scenario that files are added to, taken apart into its files, its record and its edits.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
 
 use ruscope::{
     Scenario,
@@ -55,7 +55,7 @@ impl Base {
             answers: &Answers::default(),
             remembered: &record.answers,
             typed: record.typed.as_ref(),
-            left_out: &BTreeSet::new(),
+            spares: false,
         };
         record.outline = edits::outline(&derive::derive(&inputs, &mut Remarks::default())?.scenario);
         for resource in edited.resources.iter_mut().filter(|resource| resource.imported_as.is_some()) {

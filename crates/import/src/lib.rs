@@ -37,7 +37,7 @@ mod unpack;
 
 pub use answers::{Answers, DateOrder, DecimalMark};
 pub use estate::Onto;
-pub use example::example_export;
+pub use example::{example_estate, example_export};
 use intake::Intake;
 pub use outcome::{Choice, Imported, ImportedEstate, Note, Outcome, Problem, Progress, Question, Understood};
 use remarks::Stop;

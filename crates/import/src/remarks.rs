@@ -54,6 +54,10 @@ impl Remarks {
         self.ask(key, None, text.into(), vec![Choice::new(true, "Yes"), Choice::new(false, "No")]);
     }
 
+    pub fn withdraw(&mut self, is_unwanted: impl Fn(&Question) -> bool) {
+        self.questions.retain(|question| !is_unwanted(question));
+    }
+
     /// Ends a round of questions. The next stage needs their answers.
     pub fn answered(&mut self) -> Result<(), Stop> {
         if self.questions.is_empty() { Ok(()) } else { Err(Stop::Ask(std::mem::take(&mut self.questions))) }

@@ -1,9 +1,6 @@
 //! From the files' facts to the result: derive, lay the edits over, validate.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    rc::Rc,
-};
+use std::{collections::BTreeMap, rc::Rc};
 
 use ruscope::{
     Mode, Scenario,
@@ -22,10 +19,11 @@ use crate::{
     remarks::{Remarks, Stop},
 };
 
+/// `spares` says whether a doubtful resource is left out with a note.
 pub fn scenario(
     base: Option<Base>,
     added: &[ImportedFile],
-    (answers, _spares): (&Answers, bool),
+    (answers, spares): (&Answers, bool),
     remarks: &mut Remarks,
 ) -> Result<Scenario, Stop> {
     let (mut stored, first_new) = listed(base.as_ref().map_or(&[], |base| &base.files), added)?;
@@ -49,14 +47,7 @@ pub fn scenario(
     }
     let remembered = record.map_or(&none, |record| &record.answers);
     let derived = derive::derive(
-        &Inputs {
-            files: &files,
-            first_new,
-            answers,
-            remembered,
-            typed: typed.as_ref(),
-            left_out: &BTreeSet::new(),
-        },
+        &Inputs { files: &files, first_new, answers, remembered, typed: typed.as_ref(), spares },
         remarks,
     )?;
 

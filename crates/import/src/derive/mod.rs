@@ -5,6 +5,7 @@ mod checks;
 mod counts;
 mod dating;
 mod demand;
+mod doubts;
 mod earlier;
 mod grid;
 mod levels;
@@ -29,6 +30,7 @@ pub use self::{account::names as region_names, subjects::Name};
 use self::{
     account::{Given, Regions},
     dating::Exports,
+    doubts::Doubts,
     life::{Life, Watch},
     resource::Draft,
     subjects::Subject,
@@ -50,8 +52,8 @@ pub struct Inputs<'a> {
     pub remembered: &'a Remembered,
     /// The account of the scenario that the first files were added to.
     pub typed: Option<&'a Account>,
-    /// The resources to leave out, by `importedAs`.
-    pub left_out: &'a BTreeSet<String>,
+    /// Whether a doubtful resource is left out with a note, and does not hold up the others.
+    pub spares: bool,
 }
 
 pub struct Derived {
@@ -103,9 +105,8 @@ impl Known<'_> {
 }
 
 pub fn derive(inputs: &Inputs, remarks: &mut Remarks) -> Result<Derived, Stop> {
-    let Inputs { files, first_new, answers, remembered, typed, left_out } = *inputs;
-    let mut subjects = subjects::gather(files, remarks)?;
-    subjects.retain(|subject| !left_out.contains(&subject.name.id()));
+    let Inputs { files, first_new, answers, remembered, typed, spares } = *inputs;
+    let subjects = subjects::gather(files, remarks)?;
     remarks.answered()?;
     checks::size(&subjects)?;
 
@@ -116,7 +117,13 @@ pub fn derive(inputs: &Inputs, remarks: &mut Remarks) -> Result<Derived, Stop> {
     settled.answers.per_usd = given.per_usd.filter(|_| prices.per_usd.is_some());
     let (serverless, max_exported) = (settled.serverless, settings::max_exported(files));
     let known = Known { answers, remembered, first_new, serverless, exports, max_exported };
-    let drafts = drafts(files, subjects, &settled.account, &known, remarks)?;
+    let (watch, mut doubts, mut drafts) = (Watch::of(files, &subjects), Doubts::new(spares), Vec::new());
+    for subject in subjects {
+        let label = subject.label.clone();
+        let lives = lives(files, (subject, &watch), &settled.account, &known, remarks);
+        drafts.extend(doubts.pass(lives, &label, remarks)?.into_iter().flatten());
+    }
+    doubts.withdraw_questions(&drafts, remarks);
 
     // Dynamic scaling is asked about only where it changes the bill, and billed levels cannot tell.
     let said = given.dynamic_scaling.or(typed.map(|account| account.dynamic_scaling));
@@ -134,9 +141,11 @@ pub fn derive(inputs: &Inputs, remarks: &mut Remarks) -> Result<Derived, Stop> {
                 draft.subject.label
             ));
         } else {
-            built.push((draft, draft.build(&regions, &known, remarks)?));
+            let one = draft.build(&regions, &known, remarks);
+            built.extend(doubts.pass(one, &draft.subject.label, remarks)?.map(|one| (draft, one)));
         }
     }
+    doubts.drop_invalid(&mut built, (&settled.account, &prices), remarks)?;
     checks::note_cut_off(files, &built, remarks);
     checks::note_times(&drafts, remarks);
     let mut scenario = Scenario { prices, ..Scenario::new(settled.account, Vec::new()) };
@@ -179,39 +188,37 @@ pub fn derive(inputs: &Inputs, remarks: &mut Remarks) -> Result<Derived, Stop> {
 const DYNAMIC_SCALING: &str = "Is dynamic scaling (per-region and per-partition autoscale) on? The portal shows it \
                                under the account's Features.";
 
-/// One for each life of each subject, with the padding of its series removed.
-fn drafts<'a>(
+/// One for each life of the subject, with the padding of its series removed.
+fn lives<'a>(
     files: &[File],
-    subjects: Vec<Subject<'a>>,
+    (mut subject, watch): (Subject<'a>, &Watch),
     account: &Account,
     known: &Known,
     remarks: &mut Remarks,
 ) -> Result<Vec<Draft<'a>>, Problem> {
-    let (watch, mut drafts) = (Watch::of(files, &subjects), Vec::new());
-    for mut subject in subjects {
-        checks::note_disagreements(&subject, remarks)?;
-        let mut own = watch.life(&subject);
-        for region in account.regions.iter().chain(&account.former_regions) {
-            let name = Some(ruscope::price_list::canonical(&region.name));
-            let (inside, outside) = subject.series.drain(..).partition(|it| it.labels.region == name);
-            subject.series = outside;
-            subject.series.extend(account::life_of(region).keep(inside)?);
-        }
-        if let Some(between) = recreation::between_lives(&subject, files)? {
-            let earlier = Life { until: Some(between.start), ..own };
-            let series = earlier.keep(subject.series.clone())?;
-            drafts.push(Draft::of(
-                Subject { series, offers: Vec::new(), ..subject.clone() },
-                earlier,
-                known,
-                remarks,
-            )?);
-            own.from = Some(between.end);
-            subject.series = Life { until: None, ..own }.keep(subject.series)?;
-            recreation::drop_former_partitions(&mut subject)?;
-        }
-        drafts.push(Draft::of(subject, own, known, remarks)?);
+    let mut drafts = Vec::new();
+    checks::note_disagreements(&subject, remarks)?;
+    let mut own = watch.life(&subject);
+    for region in account.regions.iter().chain(&account.former_regions) {
+        let name = Some(ruscope::price_list::canonical(&region.name));
+        let (inside, outside) = subject.series.drain(..).partition(|it| it.labels.region == name);
+        subject.series = outside;
+        subject.series.extend(account::life_of(region).keep(inside)?);
     }
+    if let Some(between) = recreation::between_lives(&subject, files)? {
+        let earlier = Life { until: Some(between.start), ..own };
+        let series = earlier.keep(subject.series.clone())?;
+        drafts.push(Draft::of(
+            Subject { series, offers: Vec::new(), ..subject.clone() },
+            earlier,
+            known,
+            remarks,
+        )?);
+        own.from = Some(between.end);
+        subject.series = Life { until: None, ..own }.keep(subject.series)?;
+        recreation::drop_former_partitions(&mut subject)?;
+    }
+    drafts.push(Draft::of(subject, own, known, remarks)?);
     Ok(drafts)
 }
 

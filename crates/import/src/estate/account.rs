@@ -8,6 +8,7 @@ use crate::{
     base::Base,
     facts,
     intake::{Added, Intake, State},
+    owner::AccountId,
     remarks::{Remarks, Stop},
     resolve,
 };
@@ -50,8 +51,9 @@ impl Job<'_> {
             return Err(resolve::nothing_usable(&[], &[&intake.notes[..], &remarks.notes].concat()).into());
         }
         let is_bundled = self.member.added.iter().any(|at| intake.files[*at].bundle.is_some());
-        let was_bundled = || self.member.kept().any(|file| file.name.contains('/'));
-        let spares = is_bundled || (self.member.added.is_empty() && was_bundled());
+        // The collector's files are still an archive's when more are added to them.
+        let is_collected = |file: &ImportedFile| AccountId::in_path(&file.name).is_some();
+        let spares = is_bundled || files.iter().any(is_collected) || self.member.kept().any(is_collected);
         let scenario = resolve::scenario(base, &files, (self.answers, spares), remarks)?;
         Ok((scenario, files.split_off(inherited)))
     }

@@ -17,6 +17,7 @@ use crate::{
     intake::{Added, Intake, State},
     limits,
     remarks::{Remarks, Stop},
+    unpack::is_failures,
 };
 
 /// What files are added to.
@@ -206,11 +207,13 @@ fn reading_notes(intake: &Intake, members: &[Member], labels: Option<&Vec<String
     let Some(labels) = labels else { return notes };
     for note in &mut notes {
         let said = format!("{} {}", note.file.as_deref().unwrap_or_default(), note.text).to_lowercase();
-        // An account's name stands in a path or after `--name`, and may also be an ordinary word.
-        let is_path = |word: &&str| word.contains('/');
-        let paths = said.split([' ', ':', ',', '"']).filter(is_path).flat_map(|path| path.split('/'));
-        let after_flag = said.split("-name ").skip(1).filter_map(|rest| rest.split([' ', ':']).next());
-        let words: BTreeSet<_> = paths.chain(after_flag).collect();
+        // A name may also be an ordinary word, so it counts only in a path or before a colon, as the collector has it.
+        let paths = said.split([' ', ':', ',', '"']).filter(|word| word.contains('/'));
+        let leading = said.split(": ").nth(1).filter(|_| note.file.as_deref().is_some_and(is_failures));
+        let words: BTreeSet<_> = match leading.filter(|word| !word.contains([' ', '/'])) {
+            Some(name) => [name].into(),
+            None => paths.flat_map(|path| path.split('/')).collect(),
+        };
         let is_named = |(member, label): &(&Member, &String)| {
             member.id.as_ref().is_some_and(|id| {
                 let is_clear =

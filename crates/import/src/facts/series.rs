@@ -55,6 +55,7 @@ pub struct Origin {
     pub name: String,
     /// Later files have a higher one.
     pub index: usize,
+    pub is_table: bool,
     cut_off: Vec<Metric>,
     active: BTreeMap<Metric, Span>,
 }
@@ -66,7 +67,7 @@ impl Origin {
             let both = hull(active.remove(&series.metric).into_iter().chain(series.active.clone()));
             active.extend(both.map(|both| (series.metric, both)));
         }
-        Origin { name: name.into(), index, cut_off: facts.cut_off.clone(), active }
+        Origin { name: name.into(), index, is_table: facts.is_table, cut_off: facts.cut_off.clone(), active }
     }
 }
 

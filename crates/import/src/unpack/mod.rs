@@ -7,6 +7,7 @@ mod room;
 use std::io::Write;
 
 pub use archive::{Archive, Entry};
+pub use failures::is_named as is_failures;
 use flate2::write::MultiGzDecoder;
 pub use room::Room;
 

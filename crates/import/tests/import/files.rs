@@ -209,3 +209,19 @@ pub fn every_format(partitions: &[Vec<f64>]) -> Vec<(&'static str, File)> {
         ("log CLI", file(&objects.collect())),
     ]
 }
+
+pub fn gzip(bytes: &[u8]) -> File {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut encoder, bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn zip(entries: &[(impl AsRef<str>, File)]) -> File {
+    let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (path, bytes) in entries {
+        let options = zip::write::SimpleFileOptions::default().compression_level(Some(2));
+        writer.start_file(path.as_ref(), options).unwrap();
+        std::io::Write::write_all(&mut writer, bytes).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}

@@ -1,7 +1,9 @@
 //! The importers, through their public interface. All data here is synthetic.
 
 mod adding;
+mod archives;
 mod editing;
+mod estates;
 mod evidence;
 mod files;
 mod formats;

@@ -3,15 +3,15 @@
 use std::io::{Cursor, Read, Write};
 
 use fastrand::Rng;
-use ruscope_import::{Answers, Importer, Outcome};
+use ruscope_import::{Answers, Importer, Onto, Outcome};
 use serde_json::{Value, json};
 use zip::result::ZipResult;
 
 use crate::files::{self, File, GAP};
 
 /// Each starts the names of its [`seeds`].
-pub const PARSERS: [&str; 8] =
-    ["metrics", "log", "diagnostic", "portal", "settings", "CSV", "CLI", "workbook"];
+pub const PARSERS: [&str; 10] =
+    ["metrics", "log", "diagnostic", "portal", "settings", "CSV", "CLI", "workbook", "zip", "gzip"];
 
 const WORDS: &str = "0 1 -1 100 1e400 99999999999 0.5 1,234 1.234 NaN null \" , ; \t \n \r { } [ ] : % / é \u{feff} \
                      <empty> __Empty 2099-12-31 02/03/2026 13/13/13 +14:00 PT7M P1D RU/s Max Total Average region \
@@ -38,7 +38,7 @@ impl Case {
         let random = &mut Rng::with_seed(number);
         let own: Vec<_> = seeds.iter().filter(|(format, _)| format.starts_with(parser)).collect();
         let (_, seed) = random.choice(own).unwrap();
-        let inside = parser == "workbook" && random.u8(..8) > 0;
+        let inside = (parser == "workbook" && random.u8(..8) > 0) || (parser == "zip" && random.bool());
         let mut inputs = vec![if inside { mutate_part(seed, random).unwrap() } else { mutate(seed, random) }];
         inputs.extend((0..random.usize(..3)).map(|_| seeds[random.usize(..seeds.len())].1.clone()));
         Case { inputs, answers: answers(random), chunk: 1 << random.u32(2..16) }
@@ -53,12 +53,16 @@ impl Case {
             input.chunks(self.chunk).try_for_each(|chunk| importer.push(chunk))?;
             importer.end()
         });
-        let Ok(Outcome::Done(first)) = read.and_then(|()| importer.resolve(&answers, None)) else {
-            return false;
-        };
-        ruscope::Calculator::new(first.scenario.clone()).unwrap();
-        if let Ok(Outcome::Done(second)) = importer.resolve(&answers, Some(&first.scenario)) {
-            ruscope::Calculator::new(second.scenario).unwrap();
+        let resolved = read.and_then(|()| importer.resolve_estate(&answers, Onto::Nothing, |_, _, _| {}));
+        let Ok(Outcome::Done(first)) = resolved else { return false };
+        let mut accounts = first.estate.accounts.clone();
+        if let Ok(Outcome::Done(second)) =
+            importer.resolve_estate(&answers, Onto::Estate(&first.estate), |_, _, _| {})
+        {
+            accounts.extend(second.estate.accounts);
+        }
+        for account in accounts {
+            ruscope::Calculator::new(account).unwrap();
         }
         true
     }
@@ -94,7 +98,25 @@ pub fn seeds() -> Vec<(&'static str, File)> {
         files::throughput("db", json!({ "autoscaleSettings": { "maxThroughput": 4_000 } })),
         files::prices("EUR", &[("eastus2", "RUs", "100 RU/s", 0.007), ("westus", "RUs", "Data Stored", 0.2)]),
     ];
+    let other = |file: &File| String::from_utf8_lossy(file).replace("/shop", "/depot").into_bytes();
+    let load = files::normalized(&split);
+    let entries = [
+        ("a/account.json", settings[0].clone()),
+        ("a/load.json.gz", files::gzip(&load)),
+        ("b\\account.json", other(&settings[1])),
+        ("b\\throughput.json", other(&settings[2])),
+        ("failures.txt", b"depot: settings: Forbidden\n".to_vec()),
+    ];
+    let both = [load.clone(), other(&load)].concat();
+    seeds.extend([
+        ("zip", files::zip(&entries)),
+        ("gzip", files::gzip(&load)),
+        ("metrics of two accounts", both),
+    ]);
+    seeds.push(("gzip of a zip", files::gzip(&files::zip(&[("inner.zip", files::zip(&entries))]))));
     seeds.extend(fixtures![
+        "zip" "archives/info-zip.zip",
+        "zip" "archives/python-stream.zip",
         "diagnostic" "storage-account/PT1H.json",
         "diagnostic" "storage-account/records.json",
         "portal" "portal/india.csv",
@@ -151,10 +173,11 @@ fn mutate(seed: &[u8], random: &mut Rng) -> File {
     bytes
 }
 
-/// Changes the XML inside a workbook, which changes to the archive itself seldom reach.
+/// Changes a file inside a workbook or zip, which changes to the archive itself seldom reach.
 fn mutate_part(workbook: &[u8], random: &mut Rng) -> ZipResult<File> {
     let (mut old, mut new) =
         (zip::ZipArchive::new(Cursor::new(workbook))?, zip::ZipWriter::new(Cursor::new(Vec::new())));
+    let is_workbook = old.index_for_name("xl/workbook.xml").is_some();
     let chosen = random.choice([
         "sheet1.xml",
         "sheet1.xml",
@@ -163,6 +186,7 @@ fn mutate_part(workbook: &[u8], random: &mut Rng) -> ZipResult<File> {
         "workbook.xml",
         ".rels",
     ]);
+    let chosen = if is_workbook { chosen } else { random.choice([".json", "t.json", ".gz", ".txt"]) };
     let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     for at in 0..old.len() {
         let (mut part, mut bytes) = (old.by_index(at)?, Vec::new());
