@@ -7,6 +7,7 @@ const [path, answers] = process.argv.slice(2);
 const started = performance.now();
 const result = await ruscope.importUsage([{ name: path, stream: createReadStream(path) }], JSON.parse(answers));
 if ("questions" in result) throw new Error(result.questions[0].text);
+if (!("scenario" in result)) throw new Error("The file holds several accounts.");
 const { meterUnits } = ruscope.evaluate(result.scenario);
 const megabytes = (process.resourceUsage().maxRSS * 1024) / 1e6;
 console.log(JSON.stringify({ time: performance.now() - started, meterUnits, megabytes }));

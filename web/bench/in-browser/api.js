@@ -19,6 +19,7 @@ export async function importFile(answers, runs) {
     const started = performance.now();
     const result = await ruscope.importUsage([{ name: file.name, stream: file.stream(), size: file.size }], answers);
     if ("questions" in result) throw new Error(result.questions[0].text);
+    if (!("scenario" in result)) throw new Error("The file holds several accounts.");
     session.answers.push([ruscope.evaluate(result.scenario).meterUnits]);
     session.times.push(performance.now() - started);
   }

@@ -55,6 +55,12 @@ impl Job<'_> {
         let is_collected = |file: &ImportedFile| AccountId::in_path(&file.name).is_some();
         let spares = is_bundled || files.iter().any(is_collected) || self.member.kept().any(is_collected);
         let scenario = resolve::scenario(base, &files, (self.answers, spares), remarks)?;
+        // A scenario needs a resource, and a stand-in would add to the total what Azure does not bill.
+        let is_empty =
+            scenario.deleted.is_empty() && scenario.resources.iter().all(|it| it.imported_as.is_none());
+        if is_empty && spares && self.is_several && self.member.base.is_none() {
+            return Err(Problem::new("found no container in its files.").into());
+        }
         Ok((scenario, files.split_off(inherited)))
     }
 

@@ -134,6 +134,13 @@ fn a_doubtful_container_or_account_costs_only_its_own_figures() {
 }
 
 #[test]
+fn an_account_without_containers_adds_nothing_to_the_total() {
+    let imported = unzip(zip(&two_and(&[("shop/account.json", files::account(&["West US"], json!({})))])));
+    assert_eq!(names(&imported.estate), ["east", "west"]);
+    assert_eq!(noted(&imported, "found no container"), [(None, Some("shop"))]);
+}
+
+#[test]
 fn each_failure_of_the_collector_is_a_note_about_its_account() {
     let failures =
         "\u{feff}west: throughput of east/carts: (Forbidden)\r\n\r\nprices for eastus2: timed out\r\n";
