@@ -6,6 +6,9 @@ import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import { part, repo } from "./paths.mjs";
 
+/** The sheets that embeds do not get. */
+const PAGE_ONLY = ["page.css", "estate.css"];
+
 const BROWSERS = ["chrome108", "firefox113", "safari16.4"];
 
 /** @type {Record<string, string>} Each wasm-bindgen output, without its ending. */
@@ -29,9 +32,9 @@ export function styles(files) {
  * @param {"page" | "embed"} use
  */
 export function appStyles(use) {
-  const shared = readdirSync(repo("web/styles")).filter((name) => name.endsWith(".css") && name !== "page.css");
+  const shared = readdirSync(repo("web/styles")).filter((name) => name.endsWith(".css") && !PAGE_ONLY.includes(name));
   const files = shared.sort().map((name) => repo("web/styles", name));
-  return styles(use === "page" ? [repo("web/static/shell.css"), ...files, repo("web/styles/page.css")] : files);
+  return styles(use === "page" ? [repo("web/static/shell.css"), ...files, ...PAGE_ONLY.map((name) => repo("web/styles", name))] : files);
 }
 
 /**

@@ -6,7 +6,7 @@ import { archiveKey, change, connect, remove } from "./database.js";
 /**
  * @typedef {{ resources: object[] }} Scenario
  * @typedef {({ workload?: object, observed?: object[] } | null)[]} Samples One entry for each resource.
- * @typedef {{ imports?: object, deleted?: object[] }} Archive
+ * @typedef {{ imports?: object, deleted?: object[], otherAccounts?: object[] }} Archive
  * @typedef {{ samples: Samples, archive: Archive }} Bulk Kept apart, so that a keystroke does not rewrite megabytes.
  *
  * @typedef {object} Slot
@@ -161,8 +161,9 @@ export class SavedWork {
     if (!slot) throw new Error("That work is no longer saved in this browser.");
     this.#revisions.set(id, slot.revision);
     const resources = slot.scenario.resources.map((resource, at) => ({ ...resource, ...present(samples[at] ?? {}) }));
-    const scenario = { ...slot.scenario, ...present(archive), resources };
-    return { slot, bulk: { samples, archive }, document: slot.page ? { ...slot.page, scenario } : scenario };
+    const { otherAccounts, ...own } = archive;
+    const scenario = { ...slot.scenario, ...present(own), resources };
+    return { slot, bulk: { samples, archive }, document: slot.page ? { ...slot.page, ...present({ otherAccounts }), scenario } : scenario };
   }
 
   /**

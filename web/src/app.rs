@@ -14,7 +14,7 @@ use crate::page::{Page, Shared};
 use crate::root::{self, Message, Root};
 use crate::state::{Action, Dialog, Notice, Origin, State};
 use crate::views;
-use crate::widgets::{badge, notice, only_if};
+use crate::widgets::{badge, group, notice, only_if, tag};
 use crate::{assumptions, form, headline, questions};
 
 #[wasm_bindgen]
@@ -103,22 +103,25 @@ pub fn name_tab(page: &Page) {
 }
 
 pub fn view(page: &Page, state: &State, dropped: &Shared<Option<JsValue>>) -> Html {
+    let sheet = page.document().sheet();
     html! {
         <>
             {header(page, state)}
-            {questions::view(page)}
-            <main>
-                {headline::view(page)}
-                {form::sidebar(page)}
-                <div class="results card">{views::tabs(page)}</div>
-                {assumptions::view(page)}
-            </main>
+            {only_if(sheet.is_none(), || questions::view(page))}
+            {views::estate::trail(page)}
+            <main>{sheet.map_or_else(|| calculator(page), |sheet| views::estate::view(page, sheet))}</main>
             {footer(page)}
             // A dialog shows the notice itself, since all behind it is inert.
             {only_if(state.dialog.is_none(), || notice(page, state.notice.as_ref()))}
             {dialogs::view(page, state, dropped)}
         </>
     }
+}
+
+/// One account's inputs, and the views of one of its containers.
+fn calculator(page: &Page) -> Html {
+    let results = tag("div", "results card", vec![views::tabs(page)]);
+    group(vec![headline::view(page), form::sidebar(page), results, assumptions::view(page)])
 }
 
 fn header(page: &Page, state: &State) -> Html {

@@ -46,7 +46,10 @@ pub fn document(page: &Page, document: &Document) {
 
 /// What the API takes.
 pub fn scenario(page: &Page) {
-    let json = host::json(&ruscope_bridge::write(&page.document().scenario));
+    let json = host::json(&match page.document().is_estate() {
+        true => ruscope_bridge::write(&page.document().estate()),
+        false => ruscope_bridge::write(&page.document().scenario),
+    });
     page.host.download(&["scenario", SCENARIO_ENDING].concat(), "application/json", &json);
 }
 

@@ -11,6 +11,7 @@ use crate::document::{Options, View};
 use crate::locale::capitalised;
 use crate::page::Page;
 use crate::state::{Action, Dialog};
+use crate::views;
 use crate::widgets::{button, group, held, notes, only_if, plain_button, tag, text};
 
 /// The rest are in the Bill view.
@@ -32,7 +33,8 @@ pub fn view(page: &Page) -> Html {
 }
 
 pub fn sentence(page: &Page) -> String {
-    let (figure, rest) = parts(page);
+    let estate = page.document().is_estate().then(|| page.estate().ok()).flatten();
+    let (figure, rest) = estate.map_or_else(|| parts(page), |it| views::estate::sentence(page, &it.totals));
     figure + &rest
 }
 
@@ -89,12 +91,7 @@ fn range(page: &Page) -> Html {
 
 fn breakdown(page: &Page) -> String {
     let (report, locale) = (page.report(), &page.locale);
-    let cost = &report.monthly;
-    let throughput = cost.throughput.map(|sum| ("Throughput", sum));
-    let others = [("reservation", cost.reservation), ("storage", cost.storage), ("backup", cost.backup)];
-    let sums = throughput.into_iter().chain(others.into_iter().filter(|(_, sum)| *sum != Money(0)));
-    let mut parts: Vec<String> =
-        sums.map(|(name, sum)| format!("{name} {}", locale.rough_money(sum))).collect();
+    let mut parts = views::cost_parts(page, &report.monthly);
     if report.monthly_meter_units > 0.0 {
         parts.push(format!("{} meter units", locale.number(report.monthly_meter_units, 0)));
     }

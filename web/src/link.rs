@@ -72,7 +72,7 @@ impl Linked {
     fn encode(&mut self, context: &Context<Linked>) {
         let (page, disclosure) = (&context.props().page, context.props().disclosure);
         let limit = if page.is_embed { FOLLOWED } else { SHARED };
-        if page.scenario().sample_count() > limit.samples {
+        if page.document().accounts().map(ruscope::Scenario::sample_count).sum::<usize>() > limit.samples {
             self.link = Link::TooLarge(disclosure);
             return;
         }

@@ -7,14 +7,14 @@ use js_sys::Promise;
 use ruscope::advice::Change;
 use ruscope::billing::ResourceReport;
 use ruscope::scenario::Resource;
-use ruscope::{Calculator, Report, Scenario, Time};
+use ruscope::{Calculator, Error, Report, Scenario, Time};
 use ruscope_charts::{Span, Theme};
 use yew::Callback;
 
 use crate::document::{Applied, Document, Options};
 use crate::host::{self, Host};
 use crate::locale::Locale;
-use crate::state::{Action, Dialog, Notice, Shown};
+use crate::state::{Action, Dialog, EstatePricer, Notice, PricedEstate, Shown};
 
 /// Compared by identity, so that Yew never looks inside large data.
 pub struct Shared<T: ?Sized>(pub Rc<T>);
@@ -24,6 +24,7 @@ pub type Page = Shared<Context>;
 /// Made anew only when something in it changes, so a component that is given the same one has nothing to do.
 pub struct Context {
     pub shown: Rc<Shown>,
+    pub pricer: Rc<EstatePricer>,
     pub dispatch: Callback<Action>,
     pub locale: Locale,
     pub host: Host,
@@ -45,6 +46,16 @@ impl Context {
     /// The scenario that the results are for. Forms show what was entered instead, which may not be valid.
     pub fn scenario(&self) -> &Scenario {
         self.calculator().scenario()
+    }
+
+    /// All the accounts together.
+    pub fn estate(&self) -> Result<Rc<PricedEstate>, Error> {
+        self.pricer.price(self.document())
+    }
+
+    pub fn step_down(&self, account: usize, resource: usize) {
+        self.dispatch.emit(Action::StepDown(account, resource));
+        gloo::utils::window().scroll_to_with_x_and_y(0.0, 0.0);
     }
 
     pub fn entered(&self) -> &Scenario {

@@ -141,6 +141,7 @@ fn theme(framing: &Framing, darkness: Option<&MediaQueryList>) -> Theme {
 fn page(context: &Context<Root>, state: &State, framing: &Framing, theme: Theme, is_printing: bool) -> Page {
     Shared::new(page::Context {
         shown: state.shown.clone(),
+        pricer: state.pricer.clone(),
         dispatch: context.link().callback(Message::Act),
         locale: Locale::of(&state.shown),
         host: context.props().host.clone(),

@@ -1,11 +1,14 @@
 //! Hands each version of the document to the browser's storage.
 
+use std::rc::Rc;
+
 use js_sys::Array;
 use ruscope::scenario::Workload;
 use ruscope_bridge::write;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::closure::Closure;
 
+use crate::document::Others;
 use crate::document::format::{self, Bulk};
 use crate::headline;
 use crate::host::{self, object};
@@ -17,6 +20,8 @@ pub struct Saver {
     seen: Option<Shared<Shown>>,
     /// The work's key and the large parts that storage has for it, which are handed over only when they change.
     stored: Option<(u32, Bulk)>,
+    /// The other accounts that go with those.
+    others: Rc<Others>,
 }
 
 impl Saver {
@@ -28,6 +33,8 @@ impl Saver {
         }
         self.seen = shown;
         let (light, bulk) = format::write_apart(page.document());
+        let others = page.document().others.clone();
+        let has_others = Rc::ptr_eq(&std::mem::replace(&mut self.others, others.clone()), &others);
         // A reload shows each of these again as it is.
         if is_untouched && matches!(work.origin, Origin::Welcome | Origin::Link | Origin::Restored(_)) {
             self.stored = work.slot().map(|_| (work.key, bulk));
@@ -36,7 +43,7 @@ impl Saver {
         let stored = self.stored.replace((work.key, bulk.clone()));
         let stored = stored.filter(|stored| stored.0 == work.key).map(|stored| stored.1);
         let has_samples = stored.as_ref().is_some_and(|stored| stored.samples == bulk.samples);
-        let has_archive = stored.as_ref().is_some_and(|stored| stored.archive == bulk.archive);
+        let has_archive = has_others && stored.as_ref().is_some_and(|stored| stored.archive == bulk.archive);
         let saved = page.clone();
         let describe = move || {
             let work = &saved.shown.work;
@@ -45,7 +52,7 @@ impl Saver {
                 ("slot", work.slot().map_or(JsValue::UNDEFINED, JsValue::from)),
                 ("document", light),
                 ("samples", if has_samples { JsValue::UNDEFINED } else { samples(&bulk) }),
-                ("archive", if has_archive { JsValue::UNDEFINED } else { archive(&bulk) }),
+                ("archive", if has_archive { JsValue::UNDEFINED } else { archive(&bulk, &others) }),
                 ("label", format!("{}: {}", saved.document().title(), headline::sentence(&saved)).into()),
                 ("edited", work.is_edited.into()),
                 ("own", work.is_own().into()),
@@ -70,8 +77,9 @@ fn samples(bulk: &Bulk) -> JsValue {
     entries.collect::<Array>().into()
 }
 
-fn archive(Bulk { archive: (imports, deleted), .. }: &Bulk) -> JsValue {
+fn archive(Bulk { archive: (imports, deleted), .. }: &Bulk, others: &Others) -> JsValue {
     object(&[
+        ("otherAccounts", if others.accounts.is_empty() { JsValue::NULL } else { write(&others.accounts) }),
         ("imports", write(imports)),
         ("deleted", if deleted.is_empty() { JsValue::NULL } else { write(deleted) }),
     ])

@@ -6,7 +6,7 @@ use yew::prelude::*;
 use super::file_button;
 use crate::page::Page;
 use crate::state::Origin;
-use crate::widgets::{button, group, hint, section, tag};
+use crate::widgets::{button, group, hint, only_if, section, tag};
 use crate::{export, opening};
 
 pub fn view(page: &Page) -> Html {
@@ -17,7 +17,10 @@ pub fn view(page: &Page) -> Html {
         file_button("Open a scenario file", false, open),
     ];
     let results = vec![
-        button(page, "Hourly bill as CSV", "", export::hourly_bill),
+        // The hours are one account's.
+        only_if(page.document().sheet().is_none() || !page.document().is_estate(), || {
+            button(page, "Hourly bill as CSV", "", export::hourly_bill)
+        }),
         button(page, "Print this view", "", print),
         button(page, "Scenario for the API", "", export::scenario),
     ];

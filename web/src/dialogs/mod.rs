@@ -25,8 +25,11 @@ pub fn view(page: &Page, state: &State, dropped: &Shared<Option<JsValue>>) -> Ht
         None => return Html::default(),
         Some(Dialog::Examples) => ("Examples", examples::view(page)),
         Some(Dialog::Saved) => ("Saved work", html! { <saved::Saved page={page.clone()} /> }),
-        Some(Dialog::Import) => {
-            ("Import usage", html! { <import::Import page={page.clone()} dropped={dropped.clone()} /> })
+        Some(dialog @ (Dialog::Import | Dialog::ExampleEstate)) => {
+            let opens_example = dialog == Dialog::ExampleEstate;
+            let import =
+                html! { <import::Import page={page.clone()} dropped={dropped.clone()} {opens_example} /> };
+            (if opens_example { "Opening the example" } else { "Import usage" }, import)
         }
         Some(Dialog::Share) => ("Share", share::view(page, state.disclosure)),
         Some(Dialog::Export) => ("Export", files::view(page)),

@@ -13,11 +13,11 @@ use crate::{export, host};
 const UNKNOWN_SITE: &str = "ruscope/";
 
 pub fn view(page: &Page, disclosure: Disclosure) -> Html {
-    let own = &page.scenario().prices;
+    let has_own_prices = |it: &ruscope::Scenario| it.prices.discount > 0.0 || !it.prices.regions.is_empty();
     let tick = |words, is_on: bool, toggled: Disclosure| {
         check(words, is_on, page.act(move || Action::Disclose(toggled)))
     };
-    let hides_prices = !disclosure.prices && (own.discount > 0.0 || !own.regions.is_empty());
+    let hides_prices = !disclosure.prices && page.document().accounts().any(has_own_prices);
     let names = ("Include names", "Of this work, the account, its databases and its containers.");
     let prices = ("Include negotiated prices", "Without them, the link shows list prices.");
     group(vec![
@@ -36,6 +36,11 @@ pub fn view(page: &Page, disclosure: Disclosure) -> Html {
         only_if(page.scenario().imports.is_some(), || {
             hint(
                 "The load and settings that came from your files are shared. The files, and their names, are not.",
+            )
+        }),
+        only_if(page.document().is_estate(), || {
+            hint(
+                "Every account is shared. A link opens them all, and an embed shows the one that was last open.",
             )
         }),
         html! { <Linked page={page.clone()} {disclosure} content={snippets as fn(&Page, &Link) -> Html} /> },

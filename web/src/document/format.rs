@@ -1,15 +1,17 @@
 //! A document as it is written to files, links and storage, and read back from any version.
 //!
-//! Version 1 is a scenario alone. Version 2 holds one, with the rest of the page beside it.
+//! Version 1 is a scenario or an estate alone. Version 2 holds the open account, with the rest of the page beside it.
 
 use std::rc::Rc;
 
-use ruscope::scenario::{Imports, MAX_REGIONS, MAX_RESOURCES, Observed, Resource, Trace, Workload};
+use ruscope::scenario::{
+    Imports, MAX_REGIONS, MAX_RESOURCES, Observed, Reservation, Resource, Trace, Workload,
+};
 use ruscope::{Error, Scenario, say};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
-use super::{Aside, Document, Options, Typed};
+use super::{Aside, Document, Options, Others, Typed};
 use crate::host;
 
 const VERSION: u32 = 2;
@@ -32,6 +34,15 @@ struct Written {
     options: Options,
     #[serde(skip_serializing_if = "Option::is_none")]
     aside: Option<Aside>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    other_accounts: Vec<Scenario>,
+    /// How many of those come before `scenario`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accounts_before: Option<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    shared_reservation: Vec<Reservation>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    shared_multi_write_reservation: Vec<Reservation>,
 }
 
 type Samples = (Option<Rc<Trace>>, Rc<[Observed]>);
@@ -71,9 +82,10 @@ pub fn write(document: &Document) -> JsValue {
     ruscope_bridge::write(&Written::of(document))
 }
 
-/// The document without its scenario's large parts, and those parts.
+/// The document without its other accounts and its scenario's large parts, and those parts.
 pub fn write_apart(document: &Document) -> (JsValue, Bulk) {
     let mut written = Written::of(document);
+    written.other_accounts.clear();
     let bulk = Bulk::take(&mut written.scenario);
     (ruscope_bridge::write(&written), bulk)
 }
@@ -88,6 +100,10 @@ pub fn read(value: &JsValue, otherwise: Options) -> Result<Document, Error> {
             "version",
             say!("found version {}; this release of RU Scope reads up to version {}", version, VERSION),
         )),
+        _ if !host::get(value, "accounts").is_undefined() => {
+            Document::of_estate(ruscope_bridge::read(value)?, otherwise)
+                .ok_or_else(|| Error::new("accounts", say!("found no account; expected at least one")))
+        }
         _ => Ok(Document { options: otherwise, ..Document::of(ruscope_bridge::read(value)?) }),
     }
 }
@@ -95,14 +111,28 @@ pub fn read(value: &JsValue, otherwise: Options) -> Result<Document, Error> {
 impl Written {
     fn of(document: &Document) -> Written {
         // Naming every field makes a new one an error here until it is written.
-        let Document { name, scenario, draft, typed, options, aside } = document.clone();
+        let Document { name, scenario, draft, typed, options, aside, others } = document.clone();
+        let Others { accounts, before, reservation, multi_write_reservation } = Rc::unwrap_or_clone(others);
         let (scenario, whole) = (Rc::unwrap_or_clone(scenario), draft.map(Rc::unwrap_or_clone));
         let mut light = whole.clone();
         let draft_shares_samples =
             light.as_mut().is_some_and(|light| Bulk::take(light) == Bulk::take(&mut scenario.clone()));
         let draft = if draft_shares_samples { light } else { whole };
         let aside = Some(aside).filter(|aside| *aside != Aside::default());
-        Written { version: VERSION, name, scenario, draft, draft_shares_samples, typed, options, aside }
+        Written {
+            version: VERSION,
+            name,
+            scenario,
+            draft,
+            draft_shares_samples,
+            typed,
+            options,
+            aside,
+            other_accounts: accounts,
+            accounts_before: Some(before).filter(|&count| count > 0),
+            shared_reservation: reservation,
+            shared_multi_write_reservation: multi_write_reservation,
+        }
     }
 
     fn into_document(self) -> Result<Document, Error> {
@@ -122,6 +152,12 @@ impl Written {
             }
         }
         let (draft, aside) = (draft.map(Rc::new), aside.unwrap_or_default());
-        Ok(Document { name, draft, typed, options, aside, ..Document::of(scenario) })
+        let others = Rc::new(Others {
+            before: self.accounts_before.unwrap_or(0).min(self.other_accounts.len()),
+            accounts: self.other_accounts,
+            reservation: self.shared_reservation,
+            multi_write_reservation: self.shared_multi_write_reservation,
+        });
+        Ok(Document { name, draft, typed, options, aside, others, ..Document::of(scenario) })
     }
 }

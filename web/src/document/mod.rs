@@ -1,32 +1,37 @@
 //! The one document behind the page. Saved work, undo, files, links, snippets and print are all made from it.
 
+mod accounts;
 mod aside;
 pub mod format;
 mod options;
 
 use std::rc::Rc;
 
+pub use accounts::Others;
 pub use aside::{Applied, Aside};
-pub use options::{Options, View};
+pub use options::{Options, Sheet, View};
 use ruscope::Scenario;
 use ruscope::scenario::Resource;
 use ruscope::share::Disclosure;
 use serde::{Deserialize, Serialize};
 
-/// How the keys of fields that set [`Options`] start. All others are paths in the scenario.
+/// How the keys of fields that set [`Options`] start. All but these and the next are paths in the scenario.
 pub const OPTION_KEY: &str = "options.";
+/// How the keys of fields that are about all accounts start.
+pub const ESTATE_KEY: &str = "estate.";
 
 #[derive(Clone, PartialEq)]
 pub struct Document {
     /// Empty until the user gives one.
     pub name: String,
-    /// Every valid edit. This is what is priced.
+    /// The open account, with every valid edit. This is what is priced.
     pub scenario: Rc<Scenario>,
     /// The scenario as entered, while the engine refuses it.
     pub draft: Option<Rc<Scenario>>,
     pub typed: Vec<Typed>,
     pub options: Options,
     pub aside: Aside,
+    pub others: Rc<Others>,
 }
 
 /// A field's text, as it was typed.
@@ -58,6 +63,7 @@ impl Document {
             typed: Vec::new(),
             options: Options::default(),
             aside: Aside::default(),
+            others: Rc::default(),
         }
     }
 
@@ -72,10 +78,11 @@ impl Document {
             .map_or_else(|| self.default_title(), String::from)
     }
 
-    /// The account's name, or else the first container's.
+    /// How many accounts there are, or the only one's name, or else its first container's.
     pub fn default_title(&self) -> String {
         let Scenario { account, resources, .. } = &*self.scenario;
         match (&account.name, &resources[..]) {
+            _ if !self.others.accounts.is_empty() => format!("{} accounts", self.accounts().count()),
             (Some(name), _) => name.clone(),
             (None, [only]) if !only.name.is_empty() => only.name.clone(),
             (None, [first, rest @ ..]) if !first.name.is_empty() => {
@@ -117,6 +124,8 @@ impl Document {
             self.close_up("reservation", removed);
         }
         if let Some(removed) = removed(&entered.resources, &next.resources) {
+            let open = self.others.before;
+            self.options.left_out.retain(|(account, _)| *account != open);
             return self.close_up("resources", removed);
         }
         // Text that is no value gives way to a mode, a shape or advice that sets its field or takes it away.
@@ -166,15 +175,18 @@ impl Document {
 
     /// What goes to someone else. The imported files' facts change no figure, and may be megabytes.
     pub fn shared(&self, disclosure: Disclosure) -> Document {
-        let share = |it: &Rc<Scenario>| Rc::new(Scenario { imports: None, ..it.disclosing(disclosure) });
+        let share = |it: &Scenario| Scenario { imports: None, ..it.disclosing(disclosure) };
+        let accounts = self.others.accounts.iter().map(share).collect();
         let is_shown = |typed: &&Typed| {
             let is_name = [".name", ".database", ".resourceGroup"].iter().any(|end| typed.key.ends_with(end));
-            (disclosure.names || !is_name) && (disclosure.prices || !typed.key.starts_with("prices"))
+            let is_price = typed.key.starts_with("prices") || typed.key.ends_with(".discount");
+            (disclosure.names || !is_name) && (disclosure.prices || !is_price)
         };
         Document {
             name: if disclosure.names { self.name.clone() } else { String::new() },
-            scenario: share(&self.scenario),
-            draft: self.draft.as_ref().map(share),
+            scenario: Rc::new(share(&self.scenario)),
+            others: Rc::new(Others { accounts, ..Others::clone(&self.others) }),
+            draft: self.draft.as_deref().map(share).map(Rc::new),
             typed: self.typed.iter().filter(is_shown).cloned().collect(),
             options: self.options.clone(),
             // It shows nowhere, so the sender cannot check it.

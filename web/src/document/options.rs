@@ -36,6 +36,26 @@ pub struct Options {
     pub shows_bulk_load: bool,
     /// The advice just applied, until the next edit.
     pub applied: Option<Applied>,
+    /// Shown in place of `view`, where there is more than one container.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<Sheet>,
+    /// The plan's unticked changes: an account with a resource, or alone for its dynamic scaling. By index, so that
+    /// a link gives no name away.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<(usize, Option<usize>)>,
+    /// A share of today's total.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saving_target: Option<f64>,
+}
+
+/// A view of all accounts together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sheet {
+    Overview,
+    Plan,
+    Reserve,
+    Report,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,6 +91,9 @@ impl Default for Options {
             bulk_load: BulkLoadOptions::default(),
             shows_bulk_load: false,
             applied: None,
+            sheet: None,
+            left_out: Vec::new(),
+            saving_target: None,
         }
     }
 }
@@ -96,6 +119,7 @@ impl Options {
             shell: Shell::Bash,
             sort: None,
             shows_bulk_load: false,
+            sheet: None,
             ..it.clone()
         };
         asked(self) == asked(other)
@@ -115,8 +139,15 @@ impl Options {
             hold_settings,
             bulk_load,
             shows_bulk_load,
+            sheet: self.sheet,
+            saving_target: self.saving_target,
             ..self.habits()
         }
+    }
+
+    /// Without those that are about the account that was open.
+    pub fn for_other_account(&self) -> Options {
+        Options { buy: None, left_out: self.left_out.clone(), ..self.for_other_resources() }
     }
 
     /// Those that carry over to a scenario that brings no choices of its own.
@@ -124,6 +155,14 @@ impl Options {
         let Options { view, local_time, shell, advice, .. } = *self;
 
         Options { view, local_time, shell, advice, ..Options::default() }
+    }
+}
+
+impl Sheet {
+    pub const ALL: [Sheet; 4] = [Sheet::Overview, Sheet::Plan, Sheet::Reserve, Sheet::Report];
+
+    pub fn title(self) -> &'static str {
+        ["Overview", "Plan", "Reservation", "Report"][self as usize]
     }
 }
 

@@ -1,6 +1,7 @@
 //! The inputs: a way to bind fields to a part of the state, and the fields made with it.
 
 pub mod account;
+pub mod estate;
 mod operations;
 pub mod prices;
 pub mod resource;
@@ -10,11 +11,11 @@ pub mod workload;
 
 use std::rc::Rc;
 
-use ruscope::{Error, Scenario};
+use ruscope::{Error, Estate, Scenario};
 pub use sidebar::view as sidebar;
 use yew::prelude::*;
 
-use crate::document::{OPTION_KEY, Options, View};
+use crate::document::{ESTATE_KEY, OPTION_KEY, Options, View};
 use crate::page::Page;
 use crate::state::{Action, Edit};
 use crate::widgets::{self, Entry, Field, FieldProps, Kind, fold_open};
@@ -41,6 +42,17 @@ impl Form<Scenario> {
         let dispatch = page.dispatch.clone();
         let send = Rc::new(move |key, edit| dispatch.emit(Action::Edit(key, edit)));
         Form { place: Place::top(page, page.shown.error.as_ref()), send }
+    }
+}
+
+impl Form<Estate> {
+    fn of_estate(page: &Page) -> Form<Estate> {
+        let dispatch = page.dispatch.clone();
+        let send = Rc::new(move |key, edit| dispatch.emit(Action::EditEstate(key, edit)));
+        Form {
+            place: Place { path: ESTATE_KEY.trim_end_matches('.').into(), ..Place::top(page, None) },
+            send,
+        }
     }
 }
 

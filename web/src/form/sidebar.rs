@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{Form, account, prices, resource, schedule, workload};
+use super::{Form, account, estate, prices, resource, schedule, workload};
 use crate::document::View;
 use crate::page::Page;
 use crate::widgets::{self, group, hint, tag};
@@ -39,6 +39,7 @@ pub fn view(page: &Page) -> Html {
                 scenario.fold("Reservations held", &["reservation"], account::reservations),
                 scenario.fold("Prices and currency", &["prices"], prices::view),
                 resource::add_button(page),
+                estate::add_button(page),
             ],
         ),
     ];

@@ -1,5 +1,6 @@
 //! The document on the page, with its history and its price. No browser types.
 
+mod estate;
 mod history;
 mod notice;
 mod priced;
@@ -9,15 +10,16 @@ mod tests;
 
 use std::rc::Rc;
 
+pub use estate::{EstatePricer, PricedEstate};
 use history::{History, Version};
 pub use history::{Origin, Work};
 pub use notice::Notice;
 pub use priced::Priced;
 use ruscope::share::Disclosure;
-use ruscope::{Error, Scenario, Time};
+use ruscope::{Error, Estate, Scenario, Time};
 pub use shown::Shown;
 
-use crate::document::{Document, OPTION_KEY, Options, Typed, View};
+use crate::document::{Aside, Document, ESTATE_KEY, OPTION_KEY, Options, Sheet, Typed, View};
 
 /// The key of edits made by dragging on a chart.
 pub const DRAG: &str = "drag";
@@ -30,6 +32,7 @@ pub struct State {
     pub notice: Option<Notice>,
     /// Whether the document is still as it was opened.
     pub is_untouched: bool,
+    pub pricer: Rc<EstatePricer>,
     history: History,
     today: Time,
 }
@@ -39,6 +42,8 @@ pub enum Dialog {
     Examples,
     Saved,
     Import,
+    /// The import of the synthetic estate, which opens it when done.
+    ExampleEstate,
     Share,
     Export,
 }
@@ -48,6 +53,9 @@ pub type Edit<T> = Box<dyn Fn(&mut T)>;
 /// Actions in a row with the same key, which names a field, are one undo step. An empty key is a step alone.
 pub enum Action {
     Edit(String, Edit<Scenario>),
+    EditEstate(String, Edit<Estate>),
+    /// Shows the views of an account's resource.
+    StepDown(usize, usize),
     Choose(String, Edit<Options>),
     /// A choice that belongs to the step just made.
     Amend(Edit<Options>),
@@ -55,8 +63,8 @@ pub enum Action {
     Rename(String),
     DiscardFaults,
     Open(Box<Document>, Origin),
-    /// Another scenario for the same work, as when files are added to it.
-    Revise(Box<Scenario>),
+    /// Other accounts for the same work, as when files are added to it.
+    Revise(Box<Estate>),
     /// Ends a drag, or the typing in a field.
     Settle,
     /// Takes back a drag that was cut short.
@@ -79,6 +87,7 @@ impl State {
             disclosure: Disclosure::default(),
             notice: None,
             is_untouched: true,
+            pricer: Rc::new(EstatePricer::new(today)),
             history: History::default(),
             today,
         })
@@ -94,11 +103,13 @@ impl State {
 
     pub fn apply(&mut self, action: Action) {
         use Action::*;
-        if matches!(action, Edit(..) | Choose(..) | Show(_) | Undo | Redo) {
+        if matches!(action, Edit(..) | EditEstate(..) | StepDown(..) | Choose(..) | Show(_) | Undo | Redo) {
             self.notice.take_if(|notice| !notice.is_problem);
         }
         match action {
             Edit(key, edit) => self.edit(&key, &edit),
+            EditEstate(key, edit) => self.edit_estate(&key, &edit),
+            StepDown(account, resource) => self.step_down(account, resource),
             Choose(key, choose) => self.choose(&key, &choose),
             Amend(choose) => choose(&mut self.document().options),
             Type(typed) => {
@@ -116,7 +127,7 @@ impl State {
                 shown.error = None;
             }
             Open(document, origin) => self.open(*document, origin),
-            Revise(scenario) => self.revise(*scenario),
+            Revise(estate) => self.revise(*estate),
             Settle => self.history.end_step(),
             Cancel if self.shown.is_dragging => self.travel(|history, _| history.cancel()),
             Cancel => {}
@@ -169,6 +180,48 @@ impl State {
         }
     }
 
+    fn edit_estate(&mut self, key: &str, edit: &dyn Fn(&mut Estate)) {
+        let (document, before) = (&self.shown.document, self.shown.document.estate());
+        let mut estate = before.clone();
+        edit(&mut estate);
+        if estate == before {
+            return;
+        }
+        let Some(mut document) = document.holding(estate, document.others.before) else { return };
+        // A button may have moved the fields.
+        if key.is_empty() {
+            document.forget_typed(ESTATE_KEY);
+        }
+        if let Some(shown) = self.priced(document) {
+            let present = self.step(key);
+            *present = Shown { work: present.work.clone(), ..shown };
+        }
+    }
+
+    fn step_down(&mut self, account: usize, resource: usize) {
+        let document = &self.shown.document;
+        let is_open = account == document.others.before;
+        let next =
+            if is_open { Some(document.clone()) } else { document.holding(document.estate(), account) };
+        let Some(mut next) = next else { return };
+        next.forget_typed(OPTION_KEY);
+        next.options.pick(resource);
+        next.options.sheet = None;
+        let Some(shown) = self.priced(next) else { return };
+        // What is wrong in the account that is left is discarded, which must be possible to undo.
+        match !is_open && self.shown.is_stale() {
+            true => self.history.begin("", &self.shown),
+            false => self.history.end_step(),
+        }
+        (self.shown, self.is_untouched) = (Rc::new(shown), false);
+    }
+
+    /// Another version of the work on the page, or else a notice of why its open account cannot be priced.
+    fn priced(&mut self, document: Document) -> Option<Shown> {
+        let shown = Shown::of(document, self.shown.work.clone(), self.today, Some(&self.shown.priced));
+        shown.inspect_err(|error| self.notice = Some(Notice::not_opened(error))).ok()
+    }
+
     /// The start of a text that turns out to be wrong was never meant as a value.
     fn take_back_typing(&mut self, key: &str) {
         let Some(before) = self.history.before(key) else { return };
@@ -215,11 +268,15 @@ impl State {
         (self.is_untouched, self.disclosure) = (true, Disclosure::default());
     }
 
-    fn revise(&mut self, scenario: Scenario) {
+    fn revise(&mut self, estate: Estate) {
         let Shown { document, work, .. } = &*self.shown;
-        let (name, options) = (document.name.clone(), document.options.for_other_resources());
-        let work = Work { is_edited: true, ..work.clone() };
-        if let Some(before) = self.replace(Document { name, options, ..Document::of(scenario) }, work) {
+        let Some(held) = document.holding(estate, document.others.before) else { return };
+        let mut options = document.options.for_other_resources();
+        if held.others.accounts.len() > document.others.accounts.len() {
+            options.sheet = Some(Sheet::Overview);
+        }
+        let next = Document { options, draft: None, typed: Vec::new(), aside: Aside::default(), ..held };
+        if let Some(before) = self.replace(next, Work { is_edited: true, ..work.clone() }) {
             self.history.begin("", &before);
             self.is_untouched = false;
         }

@@ -9,7 +9,7 @@ use ruscope::forecast::{Forecast, ForecastOptions};
 use ruscope::reserve::{ReservationCurves, ReservationOptions, Sizing};
 use ruscope::{Calculator, Error, Report, Scenario, Time};
 
-type Answer<T> = Result<Rc<T>, Error>;
+pub(super) type Answer<T> = Result<Rc<T>, Error>;
 
 pub struct Priced {
     pub calculator: Calculator,
@@ -29,7 +29,7 @@ struct Answers {
 }
 
 /// The last question that had an answer, with that answer.
-struct Last<Question, T>(RefCell<Option<(Question, Rc<T>)>>);
+pub(super) struct Last<Question, T>(RefCell<Option<(Question, Rc<T>)>>);
 
 impl Priced {
     /// Whatever `earlier` worked out is used again where it still holds.
@@ -85,7 +85,7 @@ impl<Question, T> Default for Last<Question, T> {
 }
 
 impl<Question: PartialEq, T> Last<Question, T> {
-    fn ask(&self, question: Question, work_out: impl FnOnce() -> Result<T, Error>) -> Answer<T> {
+    pub(super) fn ask(&self, question: Question, work_out: impl FnOnce() -> Result<T, Error>) -> Answer<T> {
         let mut last = self.0.borrow_mut();
         if let Some((_, answer)) = last.as_ref().filter(|last| last.0 == question) {
             return Ok(answer.clone());

@@ -164,7 +164,7 @@ fn offer(page: &Page, offer: &ModeOffer) -> Html {
 }
 
 /// How safe a setting must be to be advised.
-fn margins(page: &Page) -> Html {
+pub fn margins(page: &Page) -> Html {
     let (form, advice) =
         (Form::of_options(page, None).within("", |it| Some(&mut it.advice)), page.options().advice);
     // Every view depends on these, so a wrong one goes no further than its field.
@@ -183,7 +183,7 @@ fn margins(page: &Page) -> Html {
     let inputs = vec![
         share("headroom", headroom, advice.headroom, |it, share| it.headroom = share),
         share("refusalBudget", budget, advice.refusal_budget, |it, share| it.refusal_budget = share),
-        only_if(page.scenario().account.regions.len() > 1, || {
+        only_if(page.document().accounts().any(|it| it.account.regions.len() > 1), || {
             let words = ("Survive a failover", "One region's reads move to the others.");
             form.check(words, advice.failover, |it, is_on| it.failover = is_on)
         }),

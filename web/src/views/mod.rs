@@ -4,12 +4,15 @@ mod bill;
 mod bulk_load;
 mod change;
 mod compare;
+pub mod estate;
 mod fleet;
 mod partitions;
 mod past;
 mod reserve;
 mod storage;
 
+use ruscope::Money;
+use ruscope::billing::Cost;
 use ruscope_charts::Chart;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
@@ -23,18 +26,33 @@ use crate::state::Action;
 use crate::widgets::{group, only_if, tag, text};
 
 pub fn tabs(page: &Page) -> Html {
-    let chosen = page.options().view;
-    let tab = |view: View| {
-        let onclick = page.act(move || Action::Choose(String::new(), Box::new(move |it| it.view = view)));
-        let (selected, tabindex) = if view == chosen { ("true", "0") } else { ("false", "-1") };
-        html! { <button type="button" role="tab" aria-selected={selected} {tabindex} {onclick}>{view.title()}</button> }
+    let choose = page
+        .dispatch
+        .reform(|at: usize| Action::Choose(String::new(), Box::new(move |it| it.view = View::ALL[at])));
+    tabbed(&View::ALL.map(|view| (view.title(), view == page.options().view)), &choose, content(page))
+}
+
+/// Each tab has its title, and whether it is the chosen one.
+fn tabbed(tabs: &[(&'static str, bool)], on_choose: &Callback<usize>, content: Html) -> Html {
+    let tab = |(at, &(title, is_chosen)): (usize, &(&'static str, bool))| {
+        let (selected, tabindex) = if is_chosen { ("true", "0") } else { ("false", "-1") };
+        html! { <button type="button" role="tab" aria-selected={selected} {tabindex} onclick={on_choose.reform(move |_| at)}>{title}</button> }
     };
+    let chosen = tabs.iter().find(|tab| tab.1).map(|tab| tab.0);
     html! {
         <>
-            <div role="tablist" aria-label="Views" onkeydown={move_among_tabs}>{group(View::ALL.map(tab).into())}</div>
-            <div role="tabpanel" aria-label={chosen.title()}>{content(page)}</div>
+            <div role="tablist" aria-label="Views" onkeydown={move_among_tabs}>{group(tabs.iter().enumerate().map(tab).collect())}</div>
+            <div role="tabpanel" aria-label={chosen}>{content}</div>
         </>
     }
+}
+
+/// What a month's total is made of.
+pub fn cost_parts(page: &Page, cost: &Cost) -> Vec<String> {
+    let throughput = cost.throughput.map(|sum| ("Throughput", sum));
+    let others = [("reservation", cost.reservation), ("storage", cost.storage), ("backup", cost.backup)];
+    let sums = throughput.into_iter().chain(others.into_iter().filter(|(_, sum)| *sum != Money(0)));
+    sums.map(|(name, sum)| format!("{name} {}", page.locale.rough_money(sum))).collect()
 }
 
 fn move_among_tabs(event: KeyboardEvent) {

@@ -1,28 +1,30 @@
 //! Importing: choosing files, answering what they leave open, and seeing what was understood.
 
+mod accepting;
 mod choosing;
 mod questions;
 mod replies;
 
 use js_sys::Array;
-use ruscope::scenario::{Prices, Resource};
+use ruscope::scenario::Resource;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use self::questions::{Answer, Answers, Question, Topic};
 use self::replies::{Failure, Imported, Progress, Reply};
 use super::{file_button, files, queries};
-use crate::document::Document;
 use crate::export::SCENARIO_ENDING;
 use crate::host::{self, ImportJob};
 use crate::page::{Page, Shared};
-use crate::state::{Action, Notice, Origin};
-use crate::widgets::{fold, group, hint, only_if, plain_button, section, tag, text};
+use crate::state::Origin;
+use crate::widgets::{fold, group, only_if, plain_button, section, tag, text};
 
 #[derive(PartialEq, Properties)]
 pub struct ImportProps {
     pub page: Page,
     pub dropped: Shared<Option<JsValue>>,
+    /// Whether to import the synthetic estate, and open it unasked.
+    pub opens_example: bool,
 }
 
 pub enum Message {
@@ -45,8 +47,6 @@ pub enum Message {
 pub enum Aim {
     #[default]
     Replace,
-    /// The files are another account's, so they cannot be added.
-    ReplaceAccount,
     Add,
     Remove(usize),
 }
@@ -84,6 +84,16 @@ impl Drop for Job {
     }
 }
 
+/// What files are added to. One account's files need not name it.
+fn base(page: &Page) -> JsValue {
+    if !page.document().is_estate() {
+        return ruscope_bridge::write(page.scenario());
+    }
+    let mut estate = page.document().estate();
+    estate.accounts.iter_mut().for_each(|account| account.as_of = page.scenario().as_of);
+    ruscope_bridge::write(&estate)
+}
+
 impl Import {
     fn start(&mut self, context: &Context<Import>, aim: Aim) {
         let (page, link) = (&context.props().page, context.link().clone());
@@ -91,12 +101,18 @@ impl Import {
         let is_example = self.files.is_empty() && aim == Aim::Replace;
         let files = if is_example { JsValue::NULL } else { Array::from_iter(&self.files).into() };
         let request = host::object(&[("files", files)]);
+        if context.props().opens_example {
+            host::set(&request, "example", &"estate".into());
+        }
         if let Aim::Add | Aim::Remove(_) = aim {
             self.answers.forget_account();
-            host::set(&request, "base", &ruscope_bridge::write(page.scenario()));
+            host::set(&request, "base", &base(page));
         }
         if let Aim::Remove(index) = aim {
-            host::set(&request, "remove", &Array::of1(&index.into()));
+            let of_account =
+                || host::object(&[("account", page.document().others.before.into()), ("file", index.into())]);
+            let removal = if page.document().is_estate() { of_account() } else { index.into() };
+            host::set(&request, "remove", &Array::of1(&removal));
         }
         host::set(&request, "answers", &self.answers.to_js());
         self.job = Some(Job(page.host.start_import(&request, on_reply.as_ref().unchecked_ref()), on_reply));
@@ -113,7 +129,13 @@ impl Import {
         }
         self.files.extend(added);
         self.answers = Answers::default();
-        let usual = if page.is_imported() { Aim::Add } else { Aim::Replace };
+        let work = &page.shown.work;
+        let is_example = !work.is_own() || work.origin == Origin::Example;
+        let usual = if (page.is_imported() || page.document().is_estate()) && !is_example {
+            Aim::Add
+        } else {
+            Aim::Replace
+        };
         self.start(context, if self.is_aim_chosen { self.aim } else { usual });
     }
 
@@ -121,29 +143,22 @@ impl Import {
         let page = &context.props().page;
         match reply {
             Reply::Progress(progress) => self.stage = Stage::Reading(progress),
-            Reply::Questions(asked) if asked.questions.iter().any(Question::is_among_accounts) => {
-                self.hear(context, Reply::SeveralAccounts);
-            }
             Reply::Questions(asked) => {
                 (self.stage, self.questions) = (Stage::Asking, asked.questions);
                 self.sound_files = self.files.clone();
             }
             Reply::Done(imported) => {
                 // Prices or settings alone are meant for the scenario on the page.
-                let is_addition = !imported.scenario.resources.iter().any(Resource::has_samples)
-                    && (page.shown.work.is_own() || imported.scenario.account.name.is_none());
+                let is_addition = matches!(&imported.estate.accounts[..], [only]
+                    if !only.resources.iter().any(Resource::has_samples)
+                        && (page.shown.work.is_own() || only.account.name.is_none()));
                 (self.stage, self.sound_files) = (Stage::Done(imported), self.files.clone());
                 match self.aim {
+                    _ if context.props().opens_example => self.open_example(page),
                     Aim::Replace if is_addition && !self.is_aim_chosen => self.start(context, Aim::Add),
                     Aim::Remove(_) => self.accept(page),
                     _ => {}
                 }
-            }
-            Reply::SeveralAccounts if self.aim == Aim::Add => self.start(context, Aim::ReplaceAccount),
-            Reply::SeveralAccounts => {
-                let message = "These files hold several accounts, and this page shows one at a time. Nothing has \
-                               changed. Choose the files of one account.";
-                self.hear(context, Reply::Error(Failure { message: message.into(), resumable: false }));
             }
             Reply::Error(failure) if failure.resumable && !self.questions.is_empty() => {
                 (self.stage, self.problem) = (Stage::Asking, Some(failure.message));
@@ -153,32 +168,6 @@ impl Import {
                 *self = Import { problem, files: kept.clone(), sound_files: kept, ..Import::default() };
             }
         }
-    }
-
-    fn accept(&mut self, page: &Page) {
-        let Import { stage: Stage::Done(imported), aim, .. } = std::mem::take(self) else { return };
-        let (mut scenario, current) = (imported.scenario, page.scenario());
-        let notice = match aim {
-            Aim::Add => "The files were added. Undo takes them out again.",
-            Aim::Remove(_) => "The file was removed. Undo brings it back.",
-            Aim::Replace | Aim::ReplaceAccount => {
-                // No usage export holds these, so the ones entered stay.
-                if scenario.prices == Prices::default() {
-                    scenario.prices = current.prices.clone();
-                }
-                scenario.prices.discount = current.prices.discount;
-                scenario.reservation = current.reservation.clone();
-                "Imported, keeping any discount and reservations entered. Undo brings back the rest."
-            }
-        };
-        page.dispatch.emit(match aim {
-            Aim::Add | Aim::Remove(_) => Action::Revise(scenario.into()),
-            Aim::Replace | Aim::ReplaceAccount => {
-                let document = Document { options: page.options().habits(), ..Document::of(scenario) };
-                Action::Open(document.into(), Origin::File)
-            }
-        });
-        page.dispatch.emit(Action::Reassure(Notice::news(notice)));
     }
 
     fn take_dropped(context: &Context<Import>) {
@@ -210,6 +199,9 @@ impl Component for Import {
 
     fn create(context: &Context<Import>) -> Import {
         Import::take_dropped(context);
+        if context.props().opens_example {
+            context.link().send_message(Message::TryExample);
+        }
         Import::default()
     }
 
@@ -249,11 +241,6 @@ impl Component for Import {
 
     fn view(&self, context: &Context<Import>) -> Html {
         let (page, link) = (&context.props().page, context.link());
-        let other_account = only_if(self.aim == Aim::ReplaceAccount, || {
-            hint(
-                "These files are for another account than the current scenario, so they cannot be added to it.",
-            )
-        });
         let body = match &self.stage {
             Stage::Choosing => group(vec![
                 self.chooser(context),
@@ -270,11 +257,7 @@ impl Component for Import {
                 let onclick = link.callback(|_| Message::Continue);
                 let next = html! { <button type="button" class="primary" disabled={!is_complete} {onclick}>{"Continue"}</button> };
                 let fields = questions::view(page, &self.questions, &self.answers, &on_answer);
-                group(vec![
-                    other_account,
-                    section("The files do not say", fields),
-                    self.buttons(context, next),
-                ])
+                group(vec![section("The files do not say", fields), self.buttons(context, next)])
             }
             Stage::Done(imported) => {
                 let label = match self.aim {
@@ -283,7 +266,7 @@ impl Component for Import {
                     _ => "Use this data",
                 };
                 let accept = plain_button(label.into(), "primary", link.callback(|_| Message::Accept));
-                group(vec![other_account, imported.view(), self.buttons(context, accept)])
+                group(vec![imported.view(page), self.buttons(context, accept)])
             }
         };
         let problem = self.problem.as_ref().map_or(Html::default(), |it| text("p", "refusal", it.clone()));

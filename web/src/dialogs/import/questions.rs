@@ -36,19 +36,15 @@ pub enum Answer {
     Word(String),
 }
 
-/// A question's resource and key.
-pub type Topic = (Option<String>, String);
+/// A question's account, resource and key.
+pub type Topic = (Option<String>, Option<String>, String);
 
 #[derive(Default)]
 pub struct Answers(Vec<(Topic, Answer)>);
 
 impl Question {
-    pub fn is_among_accounts(&self) -> bool {
-        self.account.is_some() || self.key == "account"
-    }
-
     fn topic(&self) -> Topic {
-        (self.resource.clone(), self.key.clone())
+        (self.account.clone(), self.resource.clone(), self.key.clone())
     }
 }
 
@@ -65,26 +61,30 @@ impl Answers {
 
     /// For importing into a scenario, which has its own.
     pub fn forget_account(&mut self) {
-        self.0.retain(|((_, key), _)| !matches!(key.as_str(), "region" | "dynamicScaling" | "multiWrite"));
+        self.0.retain(|((_, _, key), _)| !matches!(key.as_str(), "region" | "dynamicScaling" | "multiWrite"));
     }
 
     pub fn to_js(&self) -> JsValue {
-        // Without a prototype, any name is an ordinary key.
-        let resources: JsValue = Object::<JsValue>::create(JsValue::NULL.unchecked_ref()).into();
-        let general = host::object(&[("resources", resources.clone())]);
-        for ((resource, key), value) in &self.0 {
-            let value = &ruscope_bridge::write(value);
-            let Some(name) = resource else {
-                host::set(&general, key, value);
-                continue;
-            };
-            if host::get(&resources, name).is_undefined() {
-                host::set(&resources, name, &host::object(&[]));
+        let general = host::object(&[]);
+        for ((account, resource, key), value) in &self.0 {
+            let mut place = general.clone();
+            for (list, name) in [("accounts", account), ("resources", resource)] {
+                if let Some(name) = name {
+                    place = member(&member(&place, list), name);
+                }
             }
-            host::set(&host::get(&resources, name), key, value);
+            host::set(&place, key, &ruscope_bridge::write(value));
         }
         general
     }
+}
+
+/// The object at `key`, which is made if there is none. It has no prototype, so any name is an ordinary key.
+fn member(object: &JsValue, key: &str) -> JsValue {
+    if host::get(object, key).is_undefined() {
+        host::set(object, key, &Object::<JsValue>::create(JsValue::NULL.unchecked_ref()));
+    }
+    host::get(object, key)
 }
 
 pub fn view(

@@ -1,6 +1,6 @@
 //! What the importer's worker reports, and its markup.
 
-use ruscope::Scenario;
+use ruscope::Estate;
 use ruscope_bridge::read;
 use serde::Deserialize;
 use wasm_bindgen::JsValue;
@@ -8,19 +8,19 @@ use yew::prelude::*;
 
 use super::questions::Question;
 use crate::host;
-use crate::widgets::{hint, only_if, section, tag, text};
+use crate::page::Page;
+use crate::widgets::{fold, hint, only_if, section, tag, text};
 
 pub enum Reply {
     Progress(Progress),
     Questions(Questions),
     Done(Box<Imported>),
-    /// The files lead to more than one account.
-    SeveralAccounts,
     Error(Failure),
 }
 
 #[derive(Default, Deserialize)]
 pub struct Progress {
+    stage: Option<String>,
     file: String,
     loaded: Option<f64>,
     total: Option<f64>,
@@ -33,7 +33,7 @@ pub struct Questions {
 
 #[derive(Deserialize)]
 pub struct Imported {
-    pub scenario: Scenario,
+    pub estate: Estate,
     notes: Vec<Note>,
     understood: Vec<Understood>,
 }
@@ -42,9 +42,10 @@ pub struct Imported {
 struct Note {
     text: String,
     file: Option<String>,
+    account: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Understood {
     file: String,
     format: String,
@@ -65,7 +66,6 @@ impl Reply {
         let read = match host::text(reply, "type").as_str() {
             "progress" => read(reply).map(Reply::Progress),
             "questions" => read(reply).map(Reply::Questions),
-            "done" if host::get(reply, "scenario").is_undefined() => Ok(Reply::SeveralAccounts),
             "done" => read(reply).map(Reply::Done),
             _ => read(reply).map(Reply::Error),
         };
@@ -78,21 +78,43 @@ impl Reply {
 impl Progress {
     pub fn view(&self) -> Html {
         let [loaded, total] = [self.loaded, self.total].map(|bytes| bytes.map(crate::locale::plain));
-        html! { <label class="progress">{"Reading "}{&self.file}<progress value={loaded} max={total} /></label> }
+        let doing = match self.stage.as_deref() {
+            Some("unpacking") => "Unpacking ",
+            Some("accounts") => "Working out ",
+            _ => "Reading ",
+        };
+        html! { <label class="progress">{doing}{&self.file}<progress value={loaded} max={total} /></label> }
     }
 }
 
 impl Imported {
-    pub fn view(&self) -> Html {
-        let file = |it: &Understood| tag("li", "", vec![described(&it.file, &it.format, &it.summary)]);
+    pub fn view(&self, page: &Page) -> Html {
         let note = |it: &Note| {
-            let file = it.file.as_ref().map_or(String::new(), |file| format!("{file}: "));
-            text("li", "", file + &it.text)
+            let about: String = it.account.iter().chain(&it.file).map(|name| format!("{name}: ")).collect();
+            text("li", "", about + &it.text)
         };
         let notes = || tag("ul", "notes", self.notes.iter().map(note).collect());
-        let files = tag("ul", "remedies", self.understood.iter().map(file).collect());
+        let files = match &self.estate.accounts[..] {
+            [_] => files(&self.understood),
+            accounts => {
+                let (count, understood) =
+                    (accounts.iter().map(|it| it.resources.len()).sum::<usize>(), self.understood.clone());
+                let found =
+                    text("p", "answer", format!("{} accounts, with {count} containers.", accounts.len()));
+                tag(
+                    "div",
+                    "",
+                    vec![found, fold(page, "The files that were read", move |_| files(&understood))],
+                )
+            }
+        };
         section("What was understood", vec![files, only_if(!self.notes.is_empty(), notes)])
     }
+}
+
+fn files(understood: &[Understood]) -> Html {
+    let file = |it: &Understood| tag("li", "", vec![described(&it.file, &it.format, &it.summary)]);
+    tag("ul", "remedies", understood.iter().map(file).collect())
 }
 
 /// A file's name and format, over a line for each thing that it holds.
