@@ -28,7 +28,7 @@ for (const [colorScheme, width] of [["light", 1280], ["dark", 360]]) {
     await expectText(page.getByRole("dialog"), "What was understood");
     await check("what was understood");
     await click(page, "Use this data");
-    await enter(page, { Container: "events" });
+    await page.locator(".spending").getByRole("button", { name: "events" }).click();
     for (const view of VIEWS) {
       await showView(page, view);
       await unfoldAll(panel(page));

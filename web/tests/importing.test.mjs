@@ -171,11 +171,15 @@ test("more files join those of the same name that were chosen before", async (t)
   await expectHeadline(page, /\$1,168 /);
 });
 
-test("another account's files can only replace the scenario", async (t) => {
+test("another account's files join the first, and one can be taken out again", async (t) => {
   const page = await openImported(t);
   await drop(page, "normalized.json", metricsOf("carts", "depot"));
   await answer(page, [[/RU\/s/, 5000], ...SETTING]);
-  await expectText(page.getByRole("dialog"), "another account");
-  await click(page, "Replace the current scenario");
-  await expectHeadline(page, /\$292 /);
+  await expectText(page.getByRole("dialog"), "2 accounts");
+  await click(page, "Add to the current scenario");
+  await expectHeadline(page, /\$876 a month for 2 containers in 2 accounts/);
+  await click(page, "carts");
+  await click(page, "Import usage");
+  await click(page, "Remove normalized.json");
+  await expectHeadline(page, /\$584 /);
 });

@@ -24,6 +24,7 @@ test("whether last month was overpaid, and what to change", async (t) => {
   const page = await ask(t, "Am I overpaying?");
   await click(page, "Try a synthetic example");
   await click(page, "Use this data");
+  await page.locator(".spending button").first().click();
   const [headline, step] = [page.getByTestId("headline"), page.locator(".next-step")];
   await expectText(step, /(and save|the bill falls by) \$/);
   const [before, saving] = [dollars(await headline.innerText()), dollars(await step.innerText())];

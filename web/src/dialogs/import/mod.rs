@@ -11,7 +11,7 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use self::questions::{Answer, Answers, Question, Topic};
-use self::replies::{Failure, Imported, Progress, Reply};
+use self::replies::{Imported, Progress, Reply};
 use super::{file_button, files, queries};
 use crate::export::SCENARIO_ENDING;
 use crate::host::{self, ImportJob};
