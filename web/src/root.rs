@@ -85,7 +85,7 @@ impl Component for Root {
 
     fn update(&mut self, context: &Context<Root>, message: Message) -> bool {
         let mut is_printing = self.page.is_printing;
-        let is_opening = matches!(message, Message::Act(Action::Open(..) | Action::Revise(_)));
+        let is_opening = matches!(message, Message::Act(Action::Open(..) | Action::Revise(..)));
         match message {
             Message::Act(action) => self.state.apply(action),
             Message::Frame(framing) => self.framing = framing,

@@ -51,7 +51,7 @@ test("the overview has the largest first, and leads down to a container and back
 
 test("accounts are added, removed and discounted, and undo takes each back", async (t) => {
   const page = await openEstate(t);
-  await enter(page, { "Discount on every account (%)": 50 });
+  await enter(page, { "Negotiated discount (%)": 50 });
   await expectHeadline(page, /^\$876 /);
   await click(page, "Undo");
   await click(page, "+ Add account");
@@ -110,6 +110,15 @@ test("a file and a link keep every account and tick, and the link gives no name 
     await expectHeadline(reader, BOTH);
     await expectText(panel(reader), "save $514 a month");
   }
+});
+
+test("an account that was left out is named beside the total and in the report", async (t) => {
+  const page = await openApp(t);
+  const [scenario, options] = [ESTATE.accounts[0], { sheet: "overview" }];
+  await openFile(page, JSON.stringify({ version: 2, scenario, options, missingAccounts: ["depot"] }));
+  await expectText(page.locator(".summary"), "of every figure: depot.");
+  await showView(page, "Report");
+  await expectText(panel(page), "of every figure: depot.");
 });
 
 for (const [colorScheme, width] of [["light", 1280], ["dark", 360]]) {

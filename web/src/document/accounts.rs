@@ -15,13 +15,16 @@ pub struct Others {
     pub before: usize,
     pub reservation: Vec<Reservation>,
     pub multi_write_reservation: Vec<Reservation>,
+    /// The names of accounts that an import had files for, and left out.
+    pub missing: Vec<String>,
 }
 
 impl Document {
     /// Opens on the overview if there is more than one container. `None` without an account.
-    pub fn of_estate(estate: Estate, options: Options) -> Option<Document> {
+    pub fn of_estate(estate: Estate, missing: Vec<String>, options: Options) -> Option<Document> {
         let first = Document::of(estate.accounts.first()?.clone());
-        let mut document = Document { options, ..first }.holding(estate, 0)?;
+        let others = Rc::new(Others { missing, ..Others::default() });
+        let mut document = Document { options, others, ..first }.holding(estate, 0)?;
         document.options.sheet = document.has_overview().then_some(Sheet::Overview);
         Some(document)
     }
@@ -46,7 +49,7 @@ impl Document {
     }
 
     pub fn has_overview(&self) -> bool {
-        self.is_estate() || self.scenario.resources.len() > 1
+        self.is_estate() || self.scenario.resources.len() > 1 || !self.others.missing.is_empty()
     }
 
     /// The sheet about all accounts that is shown, unless a container's views are.
@@ -74,7 +77,8 @@ impl Document {
             (document.scenario, document.draft, document.options.applied) = (Rc::new(scenario), None, None);
             document.typed.retain(|typed| typed.key.starts_with(super::ESTATE_KEY));
         }
-        let others = Others { accounts, before, reservation, multi_write_reservation };
+        let missing = self.others.missing.clone();
+        let others = Others { accounts, before, reservation, multi_write_reservation, missing };
         if others != *self.others {
             document.others = Rc::new(others);
         }

@@ -34,7 +34,7 @@ pub fn discount(page: &Page) -> Html {
     let set = |it: &mut Estate, entry: Entry| {
         it.accounts.iter_mut().for_each(|it| it.prices.discount = entry.number().unwrap_or_default());
     };
-    let words = ("Discount on every account (%)", "As negotiated with Microsoft.");
+    let words = ("Negotiated discount (%)", "For every account.");
     let placeholder = Some(if is_common { "0" } else { "differs by account" }.into());
     show(FieldProps { placeholder, ..checked(page, "discount", words, Kind::Percent, value, Rc::new(set)) })
 }

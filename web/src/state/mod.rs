@@ -63,8 +63,8 @@ pub enum Action {
     Rename(String),
     DiscardFaults,
     Open(Box<Document>, Origin),
-    /// Other accounts for the same work, as when files are added to it.
-    Revise(Box<Estate>),
+    /// Other accounts for the same work, as when files are added to it, and the names of those left out.
+    Revise(Box<Estate>, Vec<String>),
     /// Ends a drag, or the typing in a field.
     Settle,
     /// Takes back a drag that was cut short.
@@ -127,7 +127,7 @@ impl State {
                 shown.error = None;
             }
             Open(document, origin) => self.open(*document, origin),
-            Revise(estate) => self.revise(*estate),
+            Revise(estate, missing) => self.revise(*estate, missing),
             Settle => self.history.end_step(),
             Cancel if self.shown.is_dragging => self.travel(|history, _| history.cancel()),
             Cancel => {}
@@ -268,9 +268,10 @@ impl State {
         (self.is_untouched, self.disclosure) = (true, Disclosure::default());
     }
 
-    fn revise(&mut self, estate: Estate) {
+    fn revise(&mut self, estate: Estate, missing: Vec<String>) {
         let Shown { document, work, .. } = &*self.shown;
-        let Some(held) = document.holding(estate, document.others.before) else { return };
+        let Some(mut held) = document.holding(estate, document.others.before) else { return };
+        Rc::make_mut(&mut held.others).missing = missing;
         let mut options = document.options.for_other_resources();
         if held.others.accounts.len() > document.others.accounts.len() {
             options.sheet = Some(Sheet::Overview);

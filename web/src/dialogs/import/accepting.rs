@@ -11,7 +11,9 @@ use crate::state::{Action, Notice, Origin};
 impl Import {
     pub(super) fn accept(&mut self, page: &Page) {
         let Import { stage: Stage::Done(imported), aim, .. } = std::mem::take(self) else { return };
-        let (mut estate, document) = (imported.estate, page.document());
+        let document = page.document();
+        let missing = imported.missing(if aim == Aim::Replace { &[] } else { &document.others.missing });
+        let mut estate = imported.estate;
         estate.reservation = document.others.reservation.clone();
         estate.multi_write_reservation = document.others.multi_write_reservation.clone();
         let notice = match aim {
@@ -23,22 +25,22 @@ impl Import {
         };
         if aim == Aim::Replace {
             keep_entered(&mut estate, document);
-            open(page, estate, Origin::File);
+            open(page, estate, missing, Origin::File);
         } else {
-            page.dispatch.emit(Action::Revise(estate.into()));
+            page.dispatch.emit(Action::Revise(estate.into(), missing));
         }
         page.dispatch.emit(Action::Reassure(Notice::news(notice)));
     }
 
     pub(super) fn open_example(&mut self, page: &Page) {
         if let Stage::Done(imported) = std::mem::take(self).stage {
-            open(page, imported.estate, Origin::Example);
+            open(page, imported.estate, Vec::new(), Origin::Example);
         }
     }
 }
 
-fn open(page: &Page, estate: Estate, origin: Origin) {
-    if let Some(document) = Document::of_estate(estate, page.options().habits()) {
+fn open(page: &Page, estate: Estate, missing: Vec<String>, origin: Origin) {
+    if let Some(document) = Document::of_estate(estate, missing, page.options().habits()) {
         page.dispatch.emit(Action::Open(document.into(), origin));
     }
 }

@@ -1,5 +1,7 @@
 //! What the importer's worker reports, and its markup.
 
+use std::collections::BTreeSet;
+
 use ruscope::Estate;
 use ruscope_bridge::read;
 use serde::Deserialize;
@@ -50,6 +52,7 @@ struct Understood {
     file: String,
     format: String,
     summary: String,
+    account: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -88,6 +91,15 @@ impl Progress {
 }
 
 impl Imported {
+    /// The accounts that are not in the estate, of those that the notes name and those missing `before`.
+    pub fn missing(&self, before: &[String]) -> Vec<String> {
+        let names = self.estate.accounts.iter().filter_map(|it| it.account.name.as_ref());
+        let present: BTreeSet<&String> =
+            names.chain(self.understood.iter().flat_map(|it| &it.account)).collect();
+        let named: BTreeSet<&String> = self.notes.iter().flat_map(|it| &it.account).chain(before).collect();
+        named.difference(&present).map(|&name| name.clone()).collect()
+    }
+
     pub fn view(&self, page: &Page) -> Html {
         let note = |it: &Note| {
             let about: String = it.account.iter().chain(&it.file).map(|name| format!("{name}: ")).collect();

@@ -82,6 +82,7 @@ fn headline(page: &Page, estate: &PricedEstate) -> Html {
         estate
             .plan(page.options())
             .map_or(Html::default(), |plan| next_step(page, plan.next_step.clone(), estate)),
+        missing(page),
         only_if(!totals.unpriced.is_empty(), || tag("ul", "notes", unpriced)),
     ];
     group(vec![
@@ -89,6 +90,14 @@ fn headline(page: &Page, estate: &PricedEstate) -> Html {
         tag("div", "summary", summary),
         fault,
     ])
+}
+
+/// A total that lacks an account must say so wherever it is shown.
+fn missing(page: &Page) -> Html {
+    let names = &page.document().others.missing;
+    only_if(!names.is_empty(), || {
+        text("p", "flag", format!("Left out of the import, and so of every figure: {}.", names.join(", ")))
+    })
 }
 
 fn next_step(page: &Page, step: EstateNextStep, estate: &PricedEstate) -> Html {

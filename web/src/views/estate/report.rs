@@ -22,7 +22,10 @@ pub fn view(page: &Page, report: &EstateReport) -> Vec<Html> {
     let title = tag(
         "div",
         "",
-        vec![text("h2", "", "What Azure Cosmos DB costs, and what can be saved"), hint(basis)],
+        vec![
+            text("h2", "", "What Azure Cosmos DB costs, and what can be saved"),
+            hint(format!("{}. {basis}", page.document().title())),
+        ],
     );
     let by_changes = report.changes_monthly_saving;
     let changes = if by_changes < Money::ZERO {
@@ -39,6 +42,7 @@ pub fn view(page: &Page, report: &EstateReport) -> Vec<Html> {
     let parts = vec![
         tag("div", "spread", vec![title, print]),
         stats(figures),
+        super::missing(page),
         section("Today's cost", vec![said(&report.cost), accounts(page, totals)]),
         section(
             "The saving",

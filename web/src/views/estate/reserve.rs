@@ -17,6 +17,9 @@ pub fn view(page: &Page, priced: &PricedEstate) -> Vec<Html> {
         Form::of_options(page, None)
             .segments("Term", account::TERMS, page.options().years, |it, years| it.years = years);
     let about = "A reservation is capacity paid for in advance, at a discount. Accounts share it hour by hour, so it is sized on all their hours together.";
+    let own = only_if(page.document().accounts().any(|it| !it.reservation.is_empty()), || {
+        hint("Those entered in an account are counted already, and are not listed here.")
+    });
     vec![
         text("p", "", about),
         controls(page, vec![term]),
@@ -25,7 +28,7 @@ pub fn view(page: &Page, priced: &PricedEstate) -> Vec<Html> {
             "stack",
             vec![sizing.map_or_else(|error| refusal(page, &error), |sizing| pools(page, &sizing))],
         ),
-        section("Reservations already held", vec![estate::reservations(page, has_two_pools)]),
+        section("Reservations already held", vec![own, estate::reservations(page, has_two_pools)]),
     ]
 }
 

@@ -59,7 +59,8 @@ fn account(page: &Page, total: &AccountTotal, largest: Money) -> Html {
     let list = move |page: &Page, some: &[ResourceTotal]| {
         tag("ul", "spending", some.iter().map(|it| resource(page, index, it, largest)).collect())
     };
-    let shown = resources.len().min(CONTAINERS_SHOWN);
+    // A fold takes as much room as one row.
+    let shown = if resources.len() > CONTAINERS_SHOWN + 1 { CONTAINERS_SHOWN } else { resources.len() };
     let first = list(page, &resources[..shown]);
     let rest = only_if(resources.len() > shown, || {
         let summary = format!("{} more in {}", resources.len() - shown, total.name);
