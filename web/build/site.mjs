@@ -20,6 +20,7 @@ const text = (/** @type {string} */ path) => readFileSync(path, "utf8");
 const index = text(part("app/index.html")).replace(/\s*<link data-trunk[^>]*>/, "");
 const css = appStyles("page");
 const worker = await script("import-worker.js", "iife");
+const scripts = Object.fromEntries(["collect.sh", "collect.ps1"].map((name) => [name, text(part(`collector/${name}`))]));
 const hourWithASpike = Array.from({ length: 3600 }, (_, second) => (second === 1800 ? 10000 : 2000));
 
 /** @type {Record<string, string | Buffer>} What the service worker keeps. {{assets}} is the versioned folder. */
@@ -33,6 +34,7 @@ const site = {
   "icon-192.png": readFileSync(source("icon-192.png")),
   "icon-512.png": readFileSync(source("icon-512.png")),
   "scenario.schema.json": JSON.stringify(JSON.parse(text(part("schemas.json"))).scenario, null, 2),
+  ...scripts,
   "{{assets}}/app.js": await script("site.js"),
   "{{assets}}/app.css": css,
   "{{assets}}/app.wasm": wasm("app"),
@@ -49,7 +51,8 @@ const versioned = (/** @type {string} */ template) => template.replaceAll("{{ass
 
 const precache = { assets, files: Object.keys(site).map(versioned) };
 const [app, importer] = [await pack(wasm("app")), await pack(wasm("importer"))];
-const offlineScript = await script("offline.js", "esm", { offline: { app, importer, workerSource: worker } });
+const collectors = await pack(Buffer.from(JSON.stringify(scripts)));
+const offlineScript = await script("offline.js", "esm", { offline: { app, collectors, importer, workerSource: worker } });
 const uncached = {
   "service-worker.js": await script("service-worker.js", "iife", { precache }),
   "ruscope.html": offlinePage(index, { css, js: offlineScript, icon: text(source("icon.svg")) }),

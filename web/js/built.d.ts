@@ -31,6 +31,8 @@ declare module "built:embed-styles" {
 declare module "built:offline" {
   /** Wasm, as dense.js writes it. */
   export const app: string, importer: string;
+  /** JSON of each script by its name, packed likewise. */
+  export const collectors: string;
   export const workerSource: string;
 }
 

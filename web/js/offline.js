@@ -1,6 +1,6 @@
 // The offline file's entry. From file:// only a classic worker made from a blob will run.
 
-import { app, importer, workerSource } from "built:offline";
+import { app, collectors, importer, workerSource } from "built:offline";
 import { once } from "../../crates/js/js/wasm.js";
 import { unpack } from "./dense.js";
 import { startPage } from "./page.js";
@@ -13,4 +13,5 @@ await startPage({
   isOffline: true,
   compile: () => compile(app),
   importer: { spawn: () => new Worker(workerUrl), compile: once(() => compile(importer)) },
+  collector: async (file) => JSON.parse(new TextDecoder().decode(await unpack(collectors)))[file],
 });

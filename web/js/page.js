@@ -18,9 +18,10 @@ const RESTORE_WAIT_MS = 1000;
  * @param {boolean} edition.isOffline
  * @param {() => Promise<WebAssembly.Module>} edition.compile
  * @param {import("./importing.js").Importer} edition.importer
+ * @param {(file: string) => Promise<string>} edition.collector The text of collect.sh or collect.ps1.
  * @returns {Promise<import("built:app").App | undefined>} Nothing if it could not start, which the page then says.
  */
-export async function startPage({ siteUrl, isOffline, compile, importer }) {
+export async function startPage({ siteUrl, isOffline, compile, importer, collector }) {
   const work = new SavedWork();
   /** The fragment of a link that is open but not yet saved. */
   let unsavedLink = "";
@@ -41,6 +42,7 @@ export async function startPage({ siteUrl, isOffline, compile, importer }) {
     downloadPng,
     copy,
     readJson,
+    collector,
     downloadOffline: () => downloadOffline(siteUrl),
     startImport: startImport.bind(null, importer),
     recent: () => work.recent(),

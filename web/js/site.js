@@ -14,6 +14,11 @@ const app = await startPage({
     spawn: () => new Worker(asset("import-worker.js")),
     compile: once(() => compileUrl(asset("import.wasm"))),
   },
+  async collector(file) {
+    const response = await fetch(siteUrl + file).catch(() => undefined);
+    if (!response?.ok) throw new Error(`${file} could not be loaded. Check your connection and reload the page.`);
+    return response.text();
+  },
 });
 
 // `trunk serve` leaves the manifest out, so that development never sees a cached page.

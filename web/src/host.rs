@@ -35,6 +35,9 @@ extern "C" {
     pub fn download_png(this: &Host, name: &str, svg: &str) -> Promise;
     #[wasm_bindgen(method)]
     pub fn copy(this: &Host, text: &str) -> Promise;
+    /// The text of `collect.sh` or `collect.ps1`.
+    #[wasm_bindgen(method)]
+    pub fn collector(this: &Host, file: &str) -> Promise;
     /// `request` has `files`, `base` and `answers`. With `null` for `files`, imports the synthetic example.
     #[wasm_bindgen(method, js_name = startImport)]
     pub fn start_import(this: &Host, request: &JsValue, on_message: &Function) -> ImportJob;

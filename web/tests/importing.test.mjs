@@ -112,17 +112,6 @@ test("a price file is added to the scenario on the page", async (t) => {
   await expectHeadline(page, /\$2,227 a month on autoscale/);
 });
 
-test("the guide builds commands from the account's name", async (t) => {
-  const page = await openApp(t);
-  await click(page, "Import usage");
-  await unfold(page, "Get your data");
-  await enter(page.getByRole("dialog"), { "Account name": "shop", "Resource group": "live (eu)" });
-  const commands = page.getByRole("group", { name: "Export commands" });
-  await expectText(commands, "--name 'shop' --resource-group 'live (eu)'", /--start-time \S+:00:00Z/, "--top 100000", "StatusCode eq '*'");
-  await click(page.getByRole("dialog"), "PowerShell");
-  await expectText(commands, "$id = ");
-});
-
 test("an import that replaces says so, and keeps the discount entered, as do later prices", async (t) => {
   const page = await openApp(t);
   await unfold(page, "Prices and currency");

@@ -16,6 +16,7 @@
 
 mod answers;
 mod base;
+pub mod collector;
 mod derive;
 mod edits;
 mod estate;

@@ -29,6 +29,7 @@ pub use best::best_change;
 pub use bill::Bill;
 pub use case::Case;
 pub use change::{Change, NewSetting};
+pub use export::stand_in::{NOW, StandIn};
 pub use export::{File, Kind, export, export_window};
 pub use flaws::Flaws;
 pub use month::{Month, as_it_was};

@@ -9,10 +9,11 @@ use crate::tools::{self, WASM};
 
 type Step = fn(&Shell) -> Result<()>;
 
-const STEPS: [(&str, Step); 9] = [
+const STEPS: [(&str, Step); 10] = [
     ("format", format),
     ("clippy", clippy),
     ("rust", rust),
+    ("collector", collector),
     ("no-std", no_std),
     ("lint", lint),
     ("dist", dist::all),
@@ -33,6 +34,9 @@ pub fn run(sh: &Shell, chosen: &[&str]) -> Result<()> {
         browsers::require(sh, &[&CHROMIUM, &CHROMEDRIVER, &FIREFOX])?;
         tools::program(sh, "mdbook", "mdbook", "mdbook")?;
     }
+    if runs("collector") {
+        tools::shells(sh)?;
+    }
     for (name, step) in STEPS.into_iter().filter(|(name, _)| runs(name)) {
         eprintln!("\n== {name} ==");
         step(sh).with_context(|| format!("Failed; repeat with `cargo xtask test {name}`"))?;
@@ -46,12 +50,17 @@ fn format(sh: &Shell) -> Result<()> {
 
 fn clippy(sh: &Shell) -> Result<()> {
     let clippy = || cmd!(sh, "cargo clippy --locked --workspace --all-targets");
-    clippy().args(["--", "-D", "warnings"]).run()?;
+    clippy().args(["--test", "collector", "--", "-D", "warnings"]).run()?;
     Ok(clippy().args(["--exclude", "xtask", "--target", WASM, "--", "-D", "warnings"]).run()?)
 }
 
 fn rust(sh: &Shell) -> Result<()> {
     Ok(cmd!(sh, "cargo test --locked --workspace --quiet").run()?)
+}
+
+fn collector(sh: &Shell) -> Result<()> {
+    // The same features as in `rust`, so that nothing is compiled again.
+    Ok(cmd!(sh, "cargo test --locked --workspace --quiet --test collector").run()?)
 }
 
 /// Built alone, since features that other crates ask for would bring `std` in.

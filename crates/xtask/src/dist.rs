@@ -32,9 +32,10 @@ pub fn site(sh: &Shell, build: Build) -> Result<()> {
     Ok(cmd!(sh, "trunk build --offline {release...}").env_remove("NO_COLOR").run()?)
 }
 
-/// The parts of the site that Trunk does not compile: the importer and the schemas.
+/// The parts of the site that Trunk does not compile: the importer, the schemas and the collector's scripts.
 pub fn importer(sh: &Shell, build: Build) -> Result<()> {
     schemas(sh)?;
+    cmd!(sh, "cargo run --quiet --package ruscope-import --example collector -- {PARTS}/collector").run()?;
     module(sh, "ruscope-import-js", "ruscope_import", "importer", build)
 }
 

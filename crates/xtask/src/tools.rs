@@ -30,18 +30,31 @@ pub fn find(sh: &Shell, program: &str) -> Option<PathBuf> {
 
 /// Puts `name` on the PATH, from conda-forge if micromamba is at hand and otherwise from source.
 pub fn program(sh: &Shell, name: &str, conda_package: &str, cargo_package: &str) -> Result<()> {
-    if find(sh, name).is_some() {
-        return Ok(());
+    if found_or_from_conda(sh, name, conda_package)? { Ok(()) } else { cargo_install(sh, cargo_package) }
+}
+
+/// What the collector's scripts need besides `az`. The Bash one is not tested on Windows.
+pub fn shells(sh: &Shell) -> Result<()> {
+    if !found_or_from_conda(sh, "pwsh", "powershell")? {
+        bail!("PowerShell 7, or micromamba to install it, is needed: https://aka.ms/install-powershell");
     }
-    if find(sh, "micromamba").is_none() {
-        return cargo_install(sh, cargo_package);
+    if cfg!(unix) && !found_or_from_conda(sh, "zip", "zip")? {
+        bail!("zip, or micromamba to install it, is needed");
+    }
+    Ok(())
+}
+
+/// Returns whether `name` is on the PATH in the end.
+fn found_or_from_conda(sh: &Shell, name: &str, conda_package: &str) -> Result<bool> {
+    if find(sh, name).is_some() || find(sh, "micromamba").is_none() {
+        return Ok(find(sh, name).is_some());
     }
     let prefix = cache()?.join(name);
     prepend_path(sh, conda_folders(&prefix))?;
     if find(sh, name).is_none() {
         cmd!(sh, "micromamba create --yes --quiet -p {prefix} -c conda-forge {conda_package}").run()?;
     }
-    Ok(())
+    Ok(true)
 }
 
 pub fn target_folder(sh: &Shell) -> PathBuf {

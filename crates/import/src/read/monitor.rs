@@ -171,10 +171,33 @@ impl Reader {
         export.requested.push(metric);
         id.name_account(export);
         export.series.iter_mut().skip(first).for_each(|series| series.metric = Some(metric));
-        if count == DEFAULT_TOP && !export.cut_off.contains(&metric) {
+        name_shared_databases(&mut export.series, first);
+        if count == DEFAULT_TOP && !has_raised_top(&export.name) && !export.cut_off.contains(&metric) {
             export.cut_off.push(metric);
         }
         Ok(true)
+    }
+}
+
+/// No reply says how many series were asked for, so the collector ends each file's name as in `-top82.json`.
+fn has_raised_top(file: &str) -> bool {
+    let top = file.strip_suffix(".json").and_then(|name| name.rsplit_once("-top")?.1.parse().ok());
+    top > Some(DEFAULT_TOP)
+}
+
+/// In a split by the owner of the throughput and not by container, keeps the shared databases if there are any.
+/// Only their id tells them from containers: it has four bytes, which are eight letters, and a container's has eight.
+fn name_shared_databases(all: &mut Vec<Series>, first: usize) {
+    const OWNER: &str = "offerownerrid";
+    let is_database = |Series { labels, .. }: &Series| {
+        labels.container.is_none() && labels.others.get(OWNER).is_some_and(|id| id.len() == 8)
+    };
+    if all.iter().skip(first).any(is_database) {
+        for mut series in all.split_off(first).into_iter().filter(is_database) {
+            series.labels.container = Some(String::new());
+            series.labels.others.remove(OWNER);
+            all.push(series);
+        }
     }
 }
 

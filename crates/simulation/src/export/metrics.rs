@@ -93,7 +93,7 @@ fn aggregation(kind: Kind, flaws: &Flaws) -> &'static str {
     }
 }
 
-fn name_and_unit(kind: Kind, api: Api) -> (&'static str, &'static str) {
+pub fn name_and_unit(kind: Kind, api: Api) -> (&'static str, &'static str) {
     let (requests, request_units) = match api {
         Api::Nosql | Api::Table => ("TotalRequests", "TotalRequestUnits"),
         Api::Mongodb => ("MongoRequests", "MongoRequestCharge"),

@@ -3,6 +3,7 @@
 mod metrics;
 mod series;
 mod settings;
+pub mod stand_in;
 
 use std::ops::Range;
 
