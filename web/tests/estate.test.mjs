@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { card, click, enter, expectText, field, openApp, panel, reload, showView } from "./page.mjs";
+import SevenZip from "7z-wasm";
+import { card, click, enter, expectText, field, openApp, panel, reload, showView, unfold } from "./page.mjs";
 import { contentOf } from "./shipping.mjs";
 import { accessibilityProblems, eventually, expectHeadline, openPage } from "./support.mjs";
 
@@ -19,6 +20,49 @@ const account = (name, container, rus, peakRus) => ({
 // 6,000 RU/s, which saves $513.92 and $817.60.
 const ESTATE = { version: 1, accounts: [account("shop", "orders", 10_000, 1000), account("depot", "parcels", 20_000, 5000)] };
 const BOTH = /^\$1,752 a month for 2 containers in 2 accounts/;
+
+/** The same two accounts as `az` gives them, a container without a setting, and an account that cannot exist. */
+function replies() {
+  const id = (name) => `/subscriptions/0/resourceGroups/synthetic/providers/Microsoft.DocumentDB/databaseAccounts/${name}`;
+  const settings = (name, regions, more) => ({
+    id: id(name),
+    locations: regions.map((locationName, failoverPriority) => ({ locationName, failoverPriority })),
+    enablePerRegionPerPartitionAutoscale: true,
+    ...more,
+  });
+  const setting = (name, container, throughput) => ({
+    id: `${id(name)}/sqlDatabases/db/containers/${container}/throughputSettings/default`,
+    properties: { resource: { throughput } },
+  });
+  const metric = (name, value, aggregation) => ({
+    interval: "PT1H",
+    value: [{
+      id: id(name),
+      name: { value },
+      timeseries: [{
+        metadatavalues: [{ name: { value: "databasename" }, value: "db" }, { name: { value: "collectionname" }, value: "carts" }],
+        data: ["00", "01"].map((hour) => ({ timeStamp: `2026-06-01T${hour}:00:00Z`, [aggregation]: 5 })),
+      }],
+    }],
+  });
+  return [
+    settings("shop", ["East US 2"]),
+    setting("shop", "orders", 10_000),
+    metric("shop", "NormalizedRUConsumption", "maximum"),
+    settings("depot", ["East US 2"]),
+    setting("depot", "parcels", 20_000),
+    settings("broken", ["East US 2", "West US"], { capacityMode: "Serverless" }),
+    metric("broken", "TotalRequestUnits", "total"),
+  ];
+}
+
+async function zipped(contents) {
+  const { FS: files, callMain: run } = await SevenZip({ print() {} });
+  const names = contents.map((_, at) => `${at}.json`);
+  names.forEach((name, at) => files.writeFile(name, JSON.stringify(contents[at])));
+  run(["a", "-tzip", "all.zip", ...names]);
+  return { name: "all.zip", mimeType: "application/zip", buffer: Buffer.from(files.readFile("all.zip")) };
+}
 
 async function openFile(page, text) {
   await click(page, "Export");
@@ -112,13 +156,18 @@ test("a file and a link keep every account and tick, and the link gives no name 
   }
 });
 
-test("an account that was left out is named beside the total and in the report", async (t) => {
+test("an import names the account and the container that it left out, also after a reload", async (t) => {
   const page = await openApp(t);
-  const [scenario, options] = [ESTATE.accounts[0], { sheet: "overview" }];
-  await openFile(page, JSON.stringify({ version: 2, scenario, options, missingAccounts: ["depot"] }));
-  await expectText(page.locator(".summary"), "of every figure: depot.");
+  await click(page, "Import usage");
+  await field(page, "Choose files").setInputFiles(await zipped(replies()));
+  await click(page, "Use this data");
+  await reload(page);
+  await expectHeadline(page, BOTH);
+  await expectText(page.locator(".summary"), "of every figure: broken.");
+  await unfold(page, "assumed or left out");
+  await expectText(panel(page), /carts[^.]* left out/);
   await showView(page, "Report");
-  await expectText(panel(page), "of every figure: depot.");
+  await expectText(panel(page), "of every figure: broken.", "assumed or left out");
 });
 
 for (const [colorScheme, width] of [["light", 1280], ["dark", 360]]) {

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use ruscope::scenario::Reservation;
+use ruscope::share::Disclosure;
 use ruscope::{Estate, Scenario};
+use serde::{Deserialize, Serialize};
 
 use super::{Aside, Document, Options, Sheet};
 
@@ -15,15 +17,32 @@ pub struct Others {
     pub before: usize,
     pub reservation: Vec<Reservation>,
     pub multi_write_reservation: Vec<Reservation>,
-    /// The names of accounts that an import had files for, and left out.
-    pub missing: Vec<String>,
+    pub gaps: Gaps,
+}
+
+/// What the imports of several containers said of themselves, which the accounts do not hold.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Gaps {
+    /// The names of those that had files, and were left out.
+    pub accounts: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+impl Gaps {
+    /// A note may quote any name or price.
+    pub fn disclosing(&self, disclosure: Disclosure) -> Gaps {
+        let named = |name: &String| if disclosure.names { name.clone() } else { "an account".into() };
+        let notes = if disclosure == Disclosure::ALL { self.notes.clone() } else { Vec::new() };
+        Gaps { accounts: self.accounts.iter().map(named).collect(), notes }
+    }
 }
 
 impl Document {
     /// Opens on the overview if there is more than one container. `None` without an account.
-    pub fn of_estate(estate: Estate, missing: Vec<String>, options: Options) -> Option<Document> {
+    pub fn of_estate(estate: Estate, gaps: Gaps, options: Options) -> Option<Document> {
         let first = Document::of(estate.accounts.first()?.clone());
-        let others = Rc::new(Others { missing, ..Others::default() });
+        let others = Rc::new(Others { gaps, ..Others::default() });
         let mut document = Document { options, others, ..first }.holding(estate, 0)?;
         document.options.sheet = document.has_overview().then_some(Sheet::Overview);
         Some(document)
@@ -49,7 +68,7 @@ impl Document {
     }
 
     pub fn has_overview(&self) -> bool {
-        self.is_estate() || self.scenario.resources.len() > 1 || !self.others.missing.is_empty()
+        self.is_estate() || self.scenario.resources.len() > 1 || !self.others.gaps.accounts.is_empty()
     }
 
     /// The sheet about all accounts that is shown, unless a container's views are.
@@ -77,8 +96,8 @@ impl Document {
             (document.scenario, document.draft, document.options.applied) = (Rc::new(scenario), None, None);
             document.typed.retain(|typed| typed.key.starts_with(super::ESTATE_KEY));
         }
-        let missing = self.others.missing.clone();
-        let others = Others { accounts, before, reservation, multi_write_reservation, missing };
+        let gaps = self.others.gaps.clone();
+        let others = Others { accounts, before, reservation, multi_write_reservation, gaps };
         if others != *self.others {
             document.others = Rc::new(others);
         }

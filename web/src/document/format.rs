@@ -11,7 +11,7 @@ use ruscope::{Error, Scenario, say};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
-use super::{Aside, Document, Options, Others, Typed};
+use super::{Aside, Document, Gaps, Options, Others, Typed};
 use crate::host;
 
 const VERSION: u32 = 2;
@@ -43,8 +43,8 @@ struct Written {
     shared_reservation: Vec<Reservation>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     shared_multi_write_reservation: Vec<Reservation>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    missing_accounts: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gaps: Option<Gaps>,
 }
 
 type Samples = (Option<Rc<Trace>>, Rc<[Observed]>);
@@ -103,7 +103,7 @@ pub fn read(value: &JsValue, otherwise: Options) -> Result<Document, Error> {
             say!("found version {}; this release of RU Scope reads up to version {}", version, VERSION),
         )),
         _ if !host::get(value, "accounts").is_undefined() => {
-            Document::of_estate(ruscope_bridge::read(value)?, Vec::new(), otherwise)
+            Document::of_estate(ruscope_bridge::read(value)?, Gaps::default(), otherwise)
                 .ok_or_else(|| Error::new("accounts", say!("found no account; expected at least one")))
         }
         _ => Ok(Document { options: otherwise, ..Document::of(ruscope_bridge::read(value)?) }),
@@ -114,7 +114,7 @@ impl Written {
     fn of(document: &Document) -> Written {
         // Naming every field makes a new one an error here until it is written.
         let Document { name, scenario, draft, typed, options, aside, others } = document.clone();
-        let Others { accounts, before, reservation, multi_write_reservation, missing } =
+        let Others { accounts, before, reservation, multi_write_reservation, gaps } =
             Rc::unwrap_or_clone(others);
         let (scenario, whole) = (Rc::unwrap_or_clone(scenario), draft.map(Rc::unwrap_or_clone));
         let mut light = whole.clone();
@@ -134,7 +134,7 @@ impl Written {
             other_accounts: accounts,
             accounts_before: Some(before).filter(|&count| count > 0),
             shared_reservation: reservation,
-            missing_accounts: missing,
+            gaps: Some(gaps).filter(|gaps| *gaps != Gaps::default()),
             shared_multi_write_reservation: multi_write_reservation,
         }
     }
@@ -159,7 +159,7 @@ impl Written {
         let others = Rc::new(Others {
             before: self.accounts_before.unwrap_or(0).min(self.other_accounts.len()),
             accounts: self.other_accounts,
-            missing: self.missing_accounts,
+            gaps: self.gaps.unwrap_or_default(),
             reservation: self.shared_reservation,
             multi_write_reservation: self.shared_multi_write_reservation,
         });

@@ -7,7 +7,7 @@ mod options;
 
 use std::rc::Rc;
 
-pub use accounts::Others;
+pub use accounts::{Gaps, Others};
 pub use aside::{Applied, Aside};
 pub use options::{Options, Sheet, View};
 use ruscope::Scenario;
@@ -177,8 +177,7 @@ impl Document {
     pub fn shared(&self, disclosure: Disclosure) -> Document {
         let share = |it: &Scenario| Scenario { imports: None, ..it.disclosing(disclosure) };
         let accounts = self.others.accounts.iter().map(share).collect();
-        let named = |name: &String| if disclosure.names { name.clone() } else { "an account".into() };
-        let missing = self.others.missing.iter().map(named).collect();
+        let gaps = self.others.gaps.disclosing(disclosure);
         let is_shown = |typed: &&Typed| {
             let is_name = [".name", ".database", ".resourceGroup"].iter().any(|end| typed.key.ends_with(end));
             let is_price = typed.key.starts_with("prices") || typed.key.ends_with(".discount");
@@ -187,7 +186,7 @@ impl Document {
         Document {
             name: if disclosure.names { self.name.clone() } else { String::new() },
             scenario: Rc::new(share(&self.scenario)),
-            others: Rc::new(Others { accounts, missing, ..Others::clone(&self.others) }),
+            others: Rc::new(Others { accounts, gaps, ..Others::clone(&self.others) }),
             draft: self.draft.as_deref().map(share).map(Rc::new),
             typed: self.typed.iter().filter(is_shown).cloned().collect(),
             options: self.options.clone(),

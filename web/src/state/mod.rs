@@ -1,5 +1,6 @@
 //! The document on the page, with its history and its price. No browser types.
 
+mod accounts;
 mod estate;
 mod history;
 mod notice;
@@ -19,7 +20,7 @@ use ruscope::share::Disclosure;
 use ruscope::{Error, Estate, Scenario, Time};
 pub use shown::Shown;
 
-use crate::document::{Aside, Document, ESTATE_KEY, OPTION_KEY, Options, Sheet, Typed, View};
+use crate::document::{Document, Gaps, OPTION_KEY, Options, Typed, View};
 
 /// The key of edits made by dragging on a chart.
 pub const DRAG: &str = "drag";
@@ -63,8 +64,8 @@ pub enum Action {
     Rename(String),
     DiscardFaults,
     Open(Box<Document>, Origin),
-    /// Other accounts for the same work, as when files are added to it, and the names of those left out.
-    Revise(Box<Estate>, Vec<String>),
+    /// Other accounts for the same work, as when files are added to it.
+    Revise(Box<Estate>, Gaps),
     /// Ends a drag, or the typing in a field.
     Settle,
     /// Takes back a drag that was cut short.
@@ -127,7 +128,7 @@ impl State {
                 shown.error = None;
             }
             Open(document, origin) => self.open(*document, origin),
-            Revise(estate, missing) => self.revise(*estate, missing),
+            Revise(estate, gaps) => self.revise(*estate, gaps),
             Settle => self.history.end_step(),
             Cancel if self.shown.is_dragging => self.travel(|history, _| history.cancel()),
             Cancel => {}
@@ -180,48 +181,6 @@ impl State {
         }
     }
 
-    fn edit_estate(&mut self, key: &str, edit: &dyn Fn(&mut Estate)) {
-        let (document, before) = (&self.shown.document, self.shown.document.estate());
-        let mut estate = before.clone();
-        edit(&mut estate);
-        if estate == before {
-            return;
-        }
-        let Some(mut document) = document.holding(estate, document.others.before) else { return };
-        // A button may have moved the fields.
-        if key.is_empty() {
-            document.forget_typed(ESTATE_KEY);
-        }
-        if let Some(shown) = self.priced(document) {
-            let present = self.step(key);
-            *present = Shown { work: present.work.clone(), ..shown };
-        }
-    }
-
-    fn step_down(&mut self, account: usize, resource: usize) {
-        let document = &self.shown.document;
-        let is_open = account == document.others.before;
-        let next =
-            if is_open { Some(document.clone()) } else { document.holding(document.estate(), account) };
-        let Some(mut next) = next else { return };
-        next.forget_typed(OPTION_KEY);
-        next.options.pick(resource);
-        next.options.sheet = None;
-        let Some(shown) = self.priced(next) else { return };
-        // What is wrong in the account that is left is discarded, which must be possible to undo.
-        match !is_open && self.shown.is_stale() {
-            true => self.history.begin("", &self.shown),
-            false => self.history.end_step(),
-        }
-        (self.shown, self.is_untouched) = (Rc::new(shown), false);
-    }
-
-    /// Another version of the work on the page, or else a notice of why its open account cannot be priced.
-    fn priced(&mut self, document: Document) -> Option<Shown> {
-        let shown = Shown::of(document, self.shown.work.clone(), self.today, Some(&self.shown.priced));
-        shown.inspect_err(|error| self.notice = Some(Notice::not_opened(error))).ok()
-    }
-
     /// The start of a text that turns out to be wrong was never meant as a value.
     fn take_back_typing(&mut self, key: &str) {
         let Some(before) = self.history.before(key) else { return };
@@ -266,21 +225,6 @@ impl State {
             self.history.begin("", &before);
         }
         (self.is_untouched, self.disclosure) = (true, Disclosure::default());
-    }
-
-    fn revise(&mut self, estate: Estate, missing: Vec<String>) {
-        let Shown { document, work, .. } = &*self.shown;
-        let Some(mut held) = document.holding(estate, document.others.before) else { return };
-        Rc::make_mut(&mut held.others).missing = missing;
-        let mut options = document.options.for_other_resources();
-        if held.others.accounts.len() > document.others.accounts.len() {
-            options.sheet = Some(Sheet::Overview);
-        }
-        let next = Document { options, draft: None, typed: Vec::new(), aside: Aside::default(), ..held };
-        if let Some(before) = self.replace(next, Work { is_edited: true, ..work.clone() }) {
-            self.history.begin("", &before);
-            self.is_untouched = false;
-        }
     }
 
     /// Returns what was shown before. A document whose scenario is not valid leaves that in place.

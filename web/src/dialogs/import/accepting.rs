@@ -4,7 +4,7 @@ use ruscope::Estate;
 use ruscope::scenario::Prices;
 
 use super::{Aim, Import, Stage};
-use crate::document::Document;
+use crate::document::{Document, Gaps};
 use crate::page::Page;
 use crate::state::{Action, Notice, Origin};
 
@@ -12,7 +12,8 @@ impl Import {
     pub(super) fn accept(&mut self, page: &Page) {
         let Import { stage: Stage::Done(imported), aim, .. } = std::mem::take(self) else { return };
         let document = page.document();
-        let missing = imported.missing(if aim == Aim::Replace { &[] } else { &document.others.missing });
+        let gaps =
+            imported.gaps(if aim == Aim::Replace { Gaps::default() } else { document.others.gaps.clone() });
         let mut estate = imported.estate;
         estate.reservation = document.others.reservation.clone();
         estate.multi_write_reservation = document.others.multi_write_reservation.clone();
@@ -25,22 +26,22 @@ impl Import {
         };
         if aim == Aim::Replace {
             keep_entered(&mut estate, document);
-            open(page, estate, missing, Origin::File);
+            open(page, estate, gaps, Origin::File);
         } else {
-            page.dispatch.emit(Action::Revise(estate.into(), missing));
+            page.dispatch.emit(Action::Revise(estate.into(), gaps));
         }
         page.dispatch.emit(Action::Reassure(Notice::news(notice)));
     }
 
     pub(super) fn open_example(&mut self, page: &Page) {
         if let Stage::Done(imported) = std::mem::take(self).stage {
-            open(page, imported.estate, Vec::new(), Origin::Example);
+            open(page, imported.estate, Gaps::default(), Origin::Example);
         }
     }
 }
 
-fn open(page: &Page, estate: Estate, missing: Vec<String>, origin: Origin) {
-    if let Some(document) = Document::of_estate(estate, missing, page.options().habits()) {
+fn open(page: &Page, estate: Estate, gaps: Gaps, origin: Origin) {
+    if let Some(document) = Document::of_estate(estate, gaps, page.options().habits()) {
         page.dispatch.emit(Action::Open(document.into(), origin));
     }
 }

@@ -9,6 +9,7 @@ use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use super::questions::Question;
+use crate::document::Gaps;
 use crate::host;
 use crate::page::Page;
 use crate::widgets::{fold, hint, only_if, section, tag, text};
@@ -90,27 +91,43 @@ impl Progress {
     }
 }
 
+impl Note {
+    fn in_full(&self) -> String {
+        self.account.iter().chain(&self.file).map(|name| format!("{name}: ")).collect::<String>() + &self.text
+    }
+}
+
 impl Imported {
-    /// The accounts that are not in the estate, of those that the notes name and those missing `before`.
-    pub fn missing(&self, before: &[String]) -> Vec<String> {
-        let names = self.estate.accounts.iter().filter_map(|it| it.account.name.as_ref());
+    /// Adds this import's to those from `before`, without any account that is now there.
+    pub fn gaps(&self, before: Gaps) -> Gaps {
+        let accounts = &self.estate.accounts;
+        let names = accounts.iter().filter_map(|it| it.account.name.as_ref());
         let present: BTreeSet<&String> =
             names.chain(self.understood.iter().flat_map(|it| &it.account)).collect();
-        let named: BTreeSet<&String> = self.notes.iter().flat_map(|it| &it.account).chain(before).collect();
-        named.difference(&present).map(|&name| name.clone()).collect()
+        let named: BTreeSet<&String> =
+            self.notes.iter().flat_map(|it| &it.account).chain(&before.accounts).collect();
+        let missing: Vec<String> = named.difference(&present).map(|&name| name.clone()).collect();
+        // One container has no overview to show notes on.
+        let is_several = self.containers() + missing.len() > 1;
+        let mut seen = BTreeSet::new();
+        let notes = self.notes.iter().map(Note::in_full).chain(before.notes);
+        Gaps {
+            accounts: missing,
+            notes: notes.filter(|note| is_several && seen.insert(note.clone())).collect(),
+        }
+    }
+
+    fn containers(&self) -> usize {
+        self.estate.accounts.iter().map(|it| it.resources.len()).sum()
     }
 
     pub fn view(&self, page: &Page) -> Html {
-        let note = |it: &Note| {
-            let about: String = it.account.iter().chain(&it.file).map(|name| format!("{name}: ")).collect();
-            text("li", "", about + &it.text)
-        };
+        let note = |it: &Note| text("li", "", it.in_full());
         let notes = || tag("ul", "notes", self.notes.iter().map(note).collect());
         let files = match &self.estate.accounts[..] {
             [_] => files(&self.understood),
             accounts => {
-                let (count, understood) =
-                    (accounts.iter().map(|it| it.resources.len()).sum::<usize>(), self.understood.clone());
+                let (count, understood) = (self.containers(), self.understood.clone());
                 let found =
                     text("p", "answer", format!("{} accounts, with {count} containers.", accounts.len()));
                 tag(

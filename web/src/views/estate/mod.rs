@@ -94,7 +94,7 @@ fn headline(page: &Page, estate: &PricedEstate) -> Html {
 
 /// A total that lacks an account must say so wherever it is shown.
 fn missing(page: &Page) -> Html {
-    let names = &page.document().others.missing;
+    let names = &page.document().others.gaps.accounts;
     only_if(!names.is_empty(), || {
         text("p", "flag", format!("Left out of the import, and so of every figure: {}.", names.join(", ")))
     })

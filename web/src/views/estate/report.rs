@@ -38,7 +38,10 @@ pub fn view(page: &Page, report: &EstateReport) -> Vec<Html> {
         stat(changes.0, locale.rough_money(changes.1), "a month"),
         stat("A commitment saves", locale.rough_money(commitment.monthly_saving), "a month more"),
     ];
-    let unknowns = report.unknowns.iter().map(|it| text("li", "", locale.say_roughly(it))).collect();
+    let noted = "Some of the data was assumed or left out when it was read. The overview lists what.";
+    let noted = (!page.document().others.gaps.notes.is_empty()).then(|| noted.into());
+    let unknowns = report.unknowns.iter().map(|it| locale.say_roughly(it)).chain(noted);
+    let unknowns: Vec<Html> = unknowns.map(|words| text("li", "", words)).collect();
     let parts = vec![
         tag("div", "spread", vec![title, print]),
         stats(figures),
@@ -49,7 +52,7 @@ pub fn view(page: &Page, report: &EstateReport) -> Vec<Html> {
             vec![said(&report.saving), top_changes(page, &report.changes), maybe(&report.other_changes)],
         ),
         section("The commitment", vec![said(&commitment.text), maybe(&commitment.downside)]),
-        only_if(!report.unknowns.is_empty(), || {
+        only_if(!unknowns.is_empty(), || {
             section("What the data could not show", vec![tag("ul", "points", unknowns)])
         }),
     ];

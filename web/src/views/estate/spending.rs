@@ -32,9 +32,20 @@ pub fn view(page: &Page, priced: &PricedEstate) -> Vec<Html> {
     let import = button(page, "Import more accounts", "small", |page| page.show(Some(Dialog::Import)));
     vec![
         section("Where it goes", vec![hint(about), tag("ul", "accounts", vec![accounts, refused])]),
+        import_notes(page),
         tag("div", "buttons", vec![estate::add_button(page), import]),
         controls(page, vec![estate::discount(page)]),
     ]
+}
+
+fn import_notes(page: &Page) -> Html {
+    let count = page.document().others.gaps.notes.len();
+    only_if(count > 0, || {
+        fold(page, format!("What the imports assumed or left out ({count})"), |page| {
+            let notes = page.document().others.gaps.notes.iter();
+            tag("ul", "notes", notes.map(|note| text("li", "", note.clone())).collect())
+        })
+    })
 }
 
 /// For accounts that cannot be added up, so that the one at fault can be mended or removed.
