@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { repo } from "../build/paths.mjs";
 import { BLANK, call, urlOf, withPage } from "./browser.mjs";
+import { CONTAINERS, DAYS, archiveFile } from "./estate-input.mjs";
 import {
   INPUT_NAMES,
   MONTH,
@@ -108,6 +109,26 @@ export async function* scale() {
       ours: `${figure(time)} ms, ${figure(megabytes)} MB`,
       peer: `DuckDB, one thread: ${figure(duckdb.times[0])} ms`,
       ...(trace === TEN_MONTHS && { target: `${MOST_MEGABYTES} MB`, isMet: megabytes < MOST_MEGABYTES }),
+    };
+  }
+}
+
+/** @returns {Generator<Row>} */
+export function* estate() {
+  for (const accounts of [20, 200]) {
+    const parameters = [repo("web/bench/estate-once.mjs"), archiveFile(accounts)];
+    const run = JSON.parse(execFileSync(process.execPath, parameters, { encoding: "utf8" }));
+    assertSame([run.containers], [accounts * CONTAINERS], "containers");
+    const [size, isTarget] = [`${accounts} accounts, ${figure(run.containers)} containers, ${DAYS} days`, accounts === 20];
+    yield {
+      job: `Archive to plan and reservation in Node, ${size}`,
+      ours: `${figure(run.planned)} ms (import ${figure(run.imported)}), ${figure(run.megabytes)} MB`,
+      ...(isTarget && { target: "5,000 ms, 1,000 MB", isMet: run.planned < 5_000 && run.megabytes < 1_000 }),
+    };
+    yield {
+      job: `An edit to totals, plan and reservation, ${size}`,
+      ours: `${figure(run.edit)} ms`,
+      ...(isTarget && { target: "50 ms", isMet: run.edit < 50 }),
     };
   }
 }

@@ -13,9 +13,9 @@ import { repo } from "../build/paths.mjs";
 
 const DAY = 86_400;
 const START = Date.UTC(2026, 5, 1) / 1000;
-const REGIONS = ["eastus2", "westus2", "northeurope"];
+export const REGIONS = ["eastus2", "westus2", "northeurope"];
 /** What one partition can serve. */
-const PARTITION_RUS = 10_000;
+export const PARTITION_RUS = 10_000;
 
 /** @type {Trace} */
 export const MONTH = { name: "month", days: 30, stepSeconds: 60, partitions: 50, rus: 500_000 };
@@ -37,13 +37,15 @@ const folder = repo("target/bench", version);
 if (!existsSync(folder)) rmSync(repo("target/bench"), { recursive: true, force: true });
 mkdirSync(folder, { recursive: true });
 
+export const inputPath = (/** @type {string} */ name) => repo("target/bench", version, name);
+
 /**
  * @param {string} name
  * @param {() => Iterable<string | Uint8Array>} pieces
  * @returns {string} The file's path.
  */
 function file(name, pieces) {
-  const path = repo("target/bench", version, name);
+  const path = inputPath(name);
   if (!existsSync(path)) {
     writeFileSync(`${path}.part`, "");
     for (const piece of pieces()) appendFileSync(`${path}.part`, piece);
@@ -58,7 +60,7 @@ function file(name, pieces) {
  * @param {number} days
  * @param {number} stepSeconds
  */
-function series(seed, days, stepSeconds) {
+export function series(seed, days, stepSeconds) {
   let state = Math.imul(seed + 1, 0x9e3779b1);
   const random = () => (state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0) / 2 ** 32;
   const height = 3_500 + 2_500 * random();
@@ -73,7 +75,7 @@ function series(seed, days, stepSeconds) {
 const columns = (/** @type {Trace} */ { partitions, days, stepSeconds }) =>
   Array.from({ length: partitions }, (_, id) => series(id, days, stepSeconds));
 
-const timestamp = (/** @type {number} */ seconds) => new Date((START + seconds) * 1000).toISOString().replace(".000", "");
+export const timestamp = (/** @type {number} */ seconds) => new Date((START + seconds) * 1000).toISOString().replace(".000", "");
 
 /** Little-endian 32-bit hundredths of RU/s, one partition after another. */
 export const samplesFile = (/** @type {Trace} */ trace) =>

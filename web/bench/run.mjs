@@ -5,14 +5,14 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { cpus, totalmem, type } from "node:os";
 import { parseArgs } from "node:util";
 import { repo } from "../build/paths.mjs";
-import { advise, calls, csv, json, reprice, scale } from "./api-jobs.mjs";
+import { advise, calls, csv, estate, json, reprice, scale } from "./api-jobs.mjs";
 import { browserVersion, close } from "./browser.mjs";
 import { charts, embed, gestures, importing, page, size } from "./page-jobs.mjs";
 
 /** @import { Row } from "./measure.mjs" */
 
 /** @type {Record<string, () => AsyncIterable<Row> | Iterable<Row>>} */
-const JOBS = { csv, json, scale, reprice, advise, calls, page, embed, charts, gestures, importing, size };
+const JOBS = { csv, json, scale, estate, reprice, advise, calls, page, embed, charts, gestures, importing, size };
 
 /** @param {Row} row */
 function format({ job, ours, peer = "", target = "", isMet, detail }) {

@@ -5,10 +5,13 @@ use ruscope::advice::{
     ModeComparison, Plan, Window,
 };
 use ruscope::billing::{PastBill, Totals};
+use ruscope::estate::{
+    Download, EstateChange, EstatePlan, EstateReport, EstateReservationOptions, EstateSizing, EstateTotals,
+};
 use ruscope::forecast::{Forecast, ForecastOptions};
 use ruscope::reserve::{ReservationOptions, Sizing};
 use ruscope::workload::{Item, estimate::Estimate};
-use ruscope::{Report, Scenario, Source, limits::Limits};
+use ruscope::{Estate, Report, Scenario, Source, limits::Limits};
 use schemars::{JsonSchema, generate::SchemaSettings};
 
 #[derive(JsonSchema)]
@@ -21,6 +24,10 @@ pub struct Inputs(
     pub BulkLoadOptions,
     pub Window,
     pub Change,
+    pub Estate,
+    pub EstateChange,
+    pub EstateReservationOptions,
+    pub Download,
 );
 
 #[derive(JsonSchema)]
@@ -40,6 +47,10 @@ pub struct Outputs(
     pub Estimate,
     pub Item,
     pub Source,
+    pub EstateTotals,
+    pub EstatePlan,
+    pub EstateSizing,
+    pub EstateReport,
 );
 
 fn main() {

@@ -3,6 +3,7 @@
 /** wasm-bindgen's glue, whose values `index.js` gives their types. */
 declare module "built:engine" {
   export const Handle: new (scenario: unknown) => unknown;
+  export const EstateHandle: new (estate: unknown) => unknown;
   export function limits(resource: unknown, api: unknown): unknown;
   export function estimateRus(operations: unknown): unknown;
   export function measureItem(document: unknown): unknown;

@@ -41,6 +41,34 @@ export interface Handle {
   free(): void;
 }
 
+/** A checked estate, held in wasm memory until `free`. */
+export interface EstateHandle {
+  /** The estate with the changes made so far. */
+  estate(): In.Estate;
+  /** Re-prices one resource of one account. All that is known of the other accounts is kept. */
+  set(setting: In.AccountSetting): void;
+  /** Makes a change, such as the one that `compare` proposes. */
+  apply(change: In.EstateChange): void;
+  /** The month from now on, by account and container. */
+  totals(): Out.EstateTotals;
+  /** The plan: one ranked list over all accounts. */
+  compare(options?: In.PlanOptions): Out.EstatePlan;
+  /** One reservation, on the pooled hours. */
+  sizeReservation(options?: In.EstateReservationOptions): Out.EstateSizing;
+  /** The plan as a script with its rollback, or as the changed values of a template. */
+  download(format: In.Download, options?: In.PlanOptions): string;
+  /** The figures and sentences of one page for a manager. */
+  report(options?: In.EstateReservationOptions): Out.EstateReport;
+  /** Releases the memory. The handle cannot be used afterwards. */
+  free(): void;
+}
+
+/** A call of both handles, which takes a scenario or an estate first. An untyped value counts as a scenario. */
+export interface ForEither<Name extends keyof Handle & keyof EstateHandle> {
+  (scenario: In.Scenario, ...rest: Parameters<Handle[Name]>): ReturnType<Handle[Name]>;
+  (estate: In.Estate, ...rest: Parameters<EstateHandle[Name]>): ReturnType<EstateHandle[Name]>;
+}
+
 /** What a bad argument throws. */
 export interface FieldError extends Error {
   /** The path of the bad value, such as `resources[0].rus`. */

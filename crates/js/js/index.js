@@ -4,9 +4,11 @@ import initEngine, * as glue from "built:engine";
 import { compilePackaged, once } from "./wasm.js";
 
 /** @import * as In from "./generated/inputs.js" */
+/** @import { ForEither } from "./handle.js" */
 /** @import * as Out from "./generated/outputs.js" */
 /** @import * as Import from "../../import-js/js/types.js" */
 /** @typedef {import("./handle.js").Handle} Handle */
+/** @typedef {import("./handle.js").EstateHandle} EstateHandle */
 /** @typedef {import("./handle.js").FieldError} FieldError */
 
 let isReady = false;
@@ -32,12 +34,33 @@ function engine() {
   return glue;
 }
 
+const loadScenario = (/** @type {unknown} */ scenario) => /** @type {Handle} */ (new (engine().Handle)(scenario));
+const loadEstate = (/** @type {unknown} */ estate) => /** @type {EstateHandle} */ (new (engine().EstateHandle)(estate));
+
 /**
- * Checks and summarises a scenario once, for any number of questions. Call `free` when done.
- * @param {In.Scenario} scenario
+ * Checks and summarises a scenario or an estate once, for any number of questions. Call `free` when done.
+ * @type {{ (scenario: In.Scenario): Handle, (estate: In.Estate): EstateHandle }}
  */
-export function load(scenario) {
-  return /** @type {Handle} */ (new (engine().Handle)(scenario));
+export const load = (given) => {
+  const open = "accounts" in Object(given) ? loadEstate : loadScenario;
+  return /** @type {any} */ (open(given));
+};
+
+/**
+ * Loads the first argument, asks one question and frees the handle.
+ * @param {string} name
+ * @param {(given: any) => { free(): void }} open
+ * @returns {(given: unknown, ...rest: unknown[]) => any}
+ */
+function ask(name, open) {
+  return (given, ...rest) => {
+    const handle = open(given);
+    try {
+      return Reflect.apply(Reflect.get(handle, name), handle, rest);
+    } finally {
+      handle.free();
+    }
+  };
 }
 
 /**
@@ -45,33 +68,38 @@ export function load(scenario) {
  * @param {Name} name
  * @returns {(scenario: In.Scenario, ...rest: Parameters<Handle[Name]>) => ReturnType<Handle[Name]>}
  */
-function oneCall(name) {
-  return (scenario, ...rest) => {
-    const handle = load(scenario);
-    try {
-      return Reflect.apply(handle[name], handle, rest);
-    } finally {
-      handle.free();
-    }
-  };
-}
+const oneCall = (name) => ask(name, loadScenario);
+
+/**
+ * @template {"download" | "report"} Name
+ * @param {Name} name
+ * @returns {(estate: In.Estate, ...rest: Parameters<EstateHandle[Name]>) => ReturnType<EstateHandle[Name]>}
+ */
+const estateCall = (name) => ask(name, loadEstate);
+
+/**
+ * @template {"totals" | "compare" | "sizeReservation"} Name
+ * @param {Name} name
+ * @returns {ForEither<Name>}
+ */
+const eitherCall = (name) => ask(name, load);
 
 /** The bill, hour by hour. */
 export const evaluate = oneCall("evaluate");
 /** The bill's totals alone, which is quicker. */
-export const totals = oneCall("totals");
+export const totals = eitherCall("totals");
 /** What the hours of the data cost at the settings then in force. */
 export const asItWas = oneCall("asItWas");
 /** The working behind one hour of one resource. */
 export const explainHour = oneCall("explainHour");
 /** The reservation with the lowest total cost. */
-export const sizeReservation = oneCall("sizeReservation");
+export const sizeReservation = eitherCall("sizeReservation");
 /** Storage, settings and the bill, month by month. */
 export const forecast = oneCall("forecast");
 /** The cheapest safe manual and autoscale settings. */
 export const advise = oneCall("advise");
-/** What to change across the account, and what that saves. */
-export const compare = oneCall("compare");
+/** What to change across the account or the estate, and what that saves. */
+export const compare = eitherCall("compare");
 /** One resource in each mode, at that mode's best setting. */
 export const compareModes = oneCall("compareModes");
 /** Why a resource is throttled, and what would help. */
@@ -82,6 +110,10 @@ export const planChange = oneCall("planChange");
 export const planBulkLoad = oneCall("planBulkLoad");
 /** The commands that make a change in Azure. */
 export const steps = oneCall("steps");
+/** An estate's plan as a script with its rollback, or as the changed values of a template. */
+export const download = estateCall("download");
+/** The figures and sentences of one page for a manager. */
+export const report = estateCall("report");
 
 /**
  * How far a resource's setting can move. It needs no workload.

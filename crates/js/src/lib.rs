@@ -1,5 +1,7 @@
 //! The engine's calls for JavaScript. `js/index.js` gives them their types and their one-call forms.
 
+mod estate;
+
 use js_sys::{Object, Reflect};
 use ruscope::advice::{Change, SettingChange};
 use ruscope::scenario::Api;
@@ -27,9 +29,11 @@ fn index(field: &str, value: &JsValue) -> Result<usize, Error> {
 
 /// The engine holds a lone reservation as a list of one, but the path must be the caller's.
 fn as_written(mut error: Error, scenario: &JsValue) -> Error {
-    let is_list = Reflect::get(scenario, &"reservation".into()).is_ok_and(|held| held.is_array());
-    if let Some(rest) = error.field.strip_prefix("reservation[0]").filter(|_| !is_list) {
-        error.field = ["reservation", rest].concat();
+    for key in ["reservation", "multiWriteReservation"] {
+        let is_list = Reflect::get(scenario, &key.into()).is_ok_and(|held| held.is_array());
+        if let Some(rest) = error.field.strip_prefix(&[key, "[0]"].concat()).filter(|_| !is_list) {
+            error.field = [key, rest].concat();
+        }
     }
     error
 }
@@ -42,6 +46,12 @@ fn split_imports(scenario: &JsValue) -> (JsValue, Option<JsValue>) {
     let rest = Object::assign(&Object::new(), scenario.unchecked_ref());
     let _ = Reflect::delete_property(&rest, &IMPORTS.into());
     (rest.into(), Some(imports))
+}
+
+fn restore_imports(scenario: &JsValue, imports: &Option<JsValue>) {
+    if let Some(imports) = imports {
+        let _ = Reflect::set(scenario, &IMPORTS.into(), imports);
+    }
 }
 
 #[wasm_bindgen]
@@ -60,9 +70,7 @@ impl Handle {
 
     pub fn scenario(&self) -> JsValue {
         let scenario = write(self.0.scenario());
-        if let Some(imports) = &self.1 {
-            let _ = Reflect::set(&scenario, &IMPORTS.into(), imports);
-        }
+        restore_imports(&scenario, &self.1);
         scenario
     }
 

@@ -1,6 +1,6 @@
 // Checked by types.test.mjs and never run. Each `@ts-expect-error` fails if its line compiles.
 
-import { advise, evaluate, importUsage, limits, load, sizeReservation } from "ruscope";
+import { advise, evaluate, importUsage, limits, load, sizeReservation, totals } from "ruscope";
 import type { Certainty, FieldError, Handle, Report, Resource, Scenario } from "ruscope";
 
 const resource: Resource = {
@@ -22,6 +22,12 @@ report.meterUnits satisfies number;
 limits(resource).lowestAutoscaleMax satisfies number;
 sizeReservation(scenario, { years: 3 }).rus satisfies number;
 ({}) as FieldError satisfies { field: string; nearest: number[] };
+
+load(JSON.parse("{}")) satisfies Handle;
+const estate = { version: 1, accounts: [scenario] };
+totals(estate).accounts[0].name satisfies string;
+totals(scenario).refusedShares satisfies (number | null)[];
+load(estate).compare({ target: 0.25 }).rows[0].account satisfies string;
 
 const imported = await importUsage([{ name: "usage.csv", bytes: new Uint8Array() }], { mode: "manual" });
 if ("scenario" in imported) evaluate(imported.scenario);

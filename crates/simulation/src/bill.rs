@@ -26,6 +26,16 @@ impl Bill {
         Bill { hours: hours.map(|it| charges(account, &it)).collect(), multi_write: account.multi_write }
     }
 
+    /// Accounts with one write region and the same hours, which draw on a reservation in this order.
+    pub fn pooled(bills: impl Iterator<Item = Bill>) -> Bill {
+        let mut hours: Vec<Vec<Charge>> = Vec::new();
+        for bill in bills {
+            hours.resize_with(bill.hours.len(), Vec::new);
+            hours.iter_mut().zip(bill.hours).for_each(|(all, own)| all.extend(own));
+        }
+        Bill { hours, multi_write: false }
+    }
+
     /// Over the hours of the data.
     pub fn total(&self) -> f64 {
         self.hours.iter().flatten().map(|charge| charge.provisioned + charge.serverless).sum()

@@ -93,7 +93,7 @@ struct Draws<'a> {
     /// Each member's ledger so far, the side that it is taken on, and its needs there.
     accounts: Vec<(Ledger, Side, Needs)>,
     /// On each side that differs, with what the reservation was worth before any change.
-    pooled: Vec<(Pooled, Money)>,
+    pooled: Vec<(Pooled, [Money; 2])>,
     lost: Money,
 }
 
@@ -137,18 +137,19 @@ impl<'a> Draws<'a> {
         let (hours, replays) = (&self.pool.hours(priced).own[place], ledger.replays.clone());
         advised.make(advised.now(), one, ledger);
         let after = Needs::of(ledger, *side);
-        let shift = |all: &mut [(Pooled, Money)], sign: i64| {
+        let shift = |all: &mut [(Pooled, [Money; 2])], sign: i64| {
             for (pooled, _) in all {
                 pooled.add(&after, held, hours, sign);
                 pooled.add(before, held, hours, -sign);
             }
         };
         shift(&mut self.pooled, 1);
-        let lost = self
-            .pooled
-            .iter()
-            .map(|(pooled, worth)| *worth - self.pool.monthly_worth(priced, pooled))
-            .max()?;
+        // The order in which accounts draw is unknown, so the one that loses more counts.
+        let lost = |(pooled, was): &(Pooled, [Money; 2])| {
+            let is = self.pool.monthly_worth(priced, pooled);
+            (was[0] - is[0]).max(was[1] - is[1])
+        };
+        let lost = self.pooled.iter().map(lost).max()?;
         if !pays(lost - self.lost) {
             shift(&mut self.pooled, -1);
             replays.into_iter().enumerate().for_each(|(at, replay)| ledger.replace(at, replay));

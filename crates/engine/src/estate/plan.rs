@@ -97,6 +97,7 @@ pub fn plan(members: &Members, selection: &Selection) -> EstatePlan {
     }
     let ledgers: Vec<_> = (0..members.priced.len()).map(|at| selection.ledger(at)).collect();
     let ledgers: Vec<&Ledger> = ledgers.iter().map(AsRef::as_ref).collect();
+    let after = Bill::of(members, &ledgers, &Ledger::shown);
     let saving_share = totals::share(saving, totals::today(members));
     let target = |(wanted, goal): (f64, Money)| Target {
         monthly_saving: goal,
@@ -109,8 +110,8 @@ pub fn plan(members: &Members, selection: &Selection) -> EstatePlan {
         monthly_saving: saving,
         saving_share,
         possible_monthly_saving: selection.offered.saving(),
-        monthly_after: Bill::of(members, &ledgers, &Ledger::shown).all.total,
-        certainty_after: totals::certainty(members, ledgers.iter().map(|it| it.certainty(it.shown()))),
+        monthly_after: after.all.total,
+        certainty_after: after.certainty(members, ledgers.iter().map(|it| it.certainty(it.shown()))),
         next_step: next_step(members, selection, &rows, &change),
         rows,
         change,

@@ -86,8 +86,8 @@ impl Pool {
         self.members.iter().map(|&at| priced[at].account().held.rus).sum()
     }
 
-    /// The pay-as-you-go cost that what they share replaces in a month.
-    pub fn monthly_worth(&self, priced: &[Entry], pooled: &Pooled) -> Money {
-        bill::monthly(pooled.worth(self.held.rus), self.hours(priced).count)
+    /// The pay-as-you-go cost that what they share replaces in a month, at least and at most.
+    pub fn monthly_worth(&self, priced: &[Entry], pooled: &Pooled) -> [Money; 2] {
+        pooled.worth(self.held.rus).map(|worth| bill::monthly(worth, self.hours(priced).count))
     }
 }

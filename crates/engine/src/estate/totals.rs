@@ -9,7 +9,7 @@ use super::{Members, Unpriced};
 use crate::billing;
 use crate::load::Side;
 use crate::prelude::*;
-use crate::pricing::{Cost, Ledger, Needs, PricedAccount};
+use crate::pricing::{AGREEMENT, Cost, Ledger, Needs, PricedAccount};
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -92,6 +92,8 @@ impl OwnTotal {
 pub struct Bill {
     pub accounts: Vec<Cost>,
     pub all: Cost,
+    /// How much lower it would be if the accounts drew on what they share in the luckiest order.
+    luck: Money,
 }
 
 impl Bill {
@@ -101,14 +103,16 @@ impl Bill {
         let own =
             priced.iter().zip(ledgers).map(|(entry, ledger)| entry.account().monthly(ledger, side(ledger)));
         let (mut accounts, mut unused): (Vec<Cost>, _) = (own.collect(), Money::ZERO);
+        let mut luck = Money::ZERO;
         for pool in members.pools.iter().filter(|pool| pool.held.rus > Rus(0)) {
             let needs = |at: usize| Rc::new(Needs::of(ledgers[at], side(ledgers[at])));
             let drawing = pool.members.iter().filter(|&&at| !ledgers[at].is_serverless());
             let spent: Vec<_> =
                 drawing.map(|&at| (at, accounts[at].throughput.unwrap_or_default())).collect();
             let mut all: Money = spent.iter().map(|&(_, spent)| spent).sum();
-            let mut worth =
-                pool.monthly_worth(priced, &pool.pooled(priced, Counting::BeyondOwn, &needs)).min(all);
+            let [least, most] = pool.monthly_worth(priced, &pool.pooled(priced, Counting::BeyondOwn, &needs));
+            let mut worth = least.min(all);
+            luck += most - least;
             let mut price = bill::monthly(pool.held.hourly, 1);
             for (at, spent) in spent {
                 // Each takes its share of what is left, so the last leaves nothing.
@@ -138,16 +142,27 @@ impl Bill {
             sum(|it| it.storage),
             sum(|it| it.backup),
         );
-        Bill { accounts, all }
+        Bill { accounts, all, luck }
     }
-}
 
-/// The certainty of a sum of the accounts' figures, which lacks any account that cannot be priced.
-pub fn certainty(members: &Members, own: impl Iterator<Item = Certainty>) -> Certainty {
-    let is_borrowed =
-        members.pools.iter().any(|pool| pool.held.rus > Rus(0) && pool.hours(&members.priced).are_borrowed);
-    let is_partial = members.names.len() > 1 && !members.unpriced().is_empty();
-    own.fold(Certainty::AtLeast.when(is_partial).and(Certainty::Estimate.when(is_borrowed)), Certainty::and)
+    fn depends_on_order(&self) -> bool {
+        share(self.luck, self.all.total).is_some_and(|share| share > AGREEMENT)
+    }
+
+    /// Its certainty, given that of each account's figure. It lacks any account that cannot be priced.
+    pub fn certainty(&self, members: &Members, own: impl Iterator<Item = Certainty>) -> Certainty {
+        let is_borrowed = members
+            .pools
+            .iter()
+            .any(|pool| pool.held.rus > Rus(0) && pool.hours(&members.priced).are_borrowed);
+        let is_partial = members.names.len() > 1 && !members.unpriced().is_empty();
+        let shared = [
+            Certainty::AtLeast.when(is_partial),
+            Certainty::AtMost.when(self.depends_on_order()),
+            Certainty::Estimate.when(is_borrowed),
+        ];
+        own.chain(shared).fold(Certainty::Exact, Certainty::and)
+    }
 }
 
 pub fn totals(members: &Members) -> EstateTotals {
@@ -155,8 +170,9 @@ pub fn totals(members: &Members) -> EstateTotals {
     let (bill, unpriced) = (Bill::of(members, &ledgers, &Ledger::shown), members.unpriced());
     let own = || members.priced.iter().map(|entry| entry.member.total());
     let range = || {
-        let [least, most] = Side::BOTH.map(|side| Bill::of(members, &ledgers, &|_| side).all.total);
-        least.zip(most).map(|(least, most)| [least.min(most), least.max(most)])
+        let [least, most] = Side::BOTH.map(|side| Bill::of(members, &ledgers, &|_| side));
+        let ends = least.all.total.map(|total| total - least.luck).zip(most.all.total);
+        ends.map(|(least, most)| [least.min(most), least.max(most)])
     };
     let accounts = members.priced.iter().zip(&bill.accounts).map(|(entry, &monthly)| AccountTotal {
         name: entry.name.clone(),
@@ -171,8 +187,10 @@ pub fn totals(members: &Members) -> EstateTotals {
     EstateTotals {
         currency: members.tariff().currency.clone(),
         monthly: bill.all,
-        certainty: certainty(members, own().map(|own| own.certainty)),
-        monthly_range: (unpriced.is_empty() && own().any(|own| own.is_open)).then(range).flatten(),
+        certainty: bill.certainty(members, own().map(|own| own.certainty)),
+        monthly_range: (unpriced.is_empty() && (bill.depends_on_order() || own().any(|own| own.is_open)))
+            .then(range)
+            .flatten(),
         accounts,
         unpriced,
     }

@@ -10,7 +10,7 @@ use crate::prelude::*;
 use crate::scenario::{Backup, Meter};
 
 /// Two sides this near, as a share of the most, are one figure.
-const AGREEMENT: f64 = 0.001;
+pub const AGREEMENT: f64 = 0.001;
 /// An estimate stays one while its two sides are this near.
 const NEAR: f64 = 0.05;
 

@@ -13,7 +13,7 @@ mod tariff;
 pub use account::PricedAccount;
 pub use basket::{Baskets, LARGEST, PERIODIC_FROM, Purchase};
 pub use held::Held;
-pub use ledger::{Cost, Ledger};
+pub use ledger::{AGREEMENT, Cost, Ledger};
 pub use needs::Needs;
 pub use past::{PastBill, PastResource, as_it_was};
 pub use pooled::Pooled;

@@ -61,8 +61,13 @@ impl Pooled {
         }
     }
 
-    /// The pay-as-you-go cost that a reservation replaces over all hours.
-    pub fn worth(&self, reserved: Rus) -> Money {
+    /// The pay-as-you-go cost that a reservation replaces over all hours: at least, and in the luckiest order.
+    pub fn worth(&self, reserved: Rus) -> [Money; 2] {
+        let least = self.worth_in(self.groups.iter(), reserved);
+        [least, if self.groups.len() > 1 { self.worth_in(self.groups.iter().rev(), reserved) } else { least }]
+    }
+
+    fn worth_in<'a>(&self, order: impl Iterator<Item = &'a Group>, reserved: Rus) -> Money {
         let reserved = Need::from(reserved).0 as i64;
         let mut running = vec![0i64; self.groups.first().map_or(0, |first| first.needs.len())];
         let mut before = 0;
@@ -73,7 +78,7 @@ impl Pooled {
             let worth = reservation::worth(drawn.unsigned_abs(), group.ratio, group.rate);
             if drawn < 0 { -worth } else { worth }
         };
-        self.groups.iter().map(worth).sum()
+        order.map(worth).sum()
     }
 
     pub fn into_needs(self) -> Needs {

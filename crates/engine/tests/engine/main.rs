@@ -20,6 +20,8 @@ mod lived;
 mod measured;
 mod model;
 mod one_decision;
+mod planning;
+mod pooling;
 mod properties;
 mod random;
 mod reachable;

@@ -96,7 +96,10 @@ pub fn resolve(
     }
     let mut notes = reading_notes(intake, &members, is_several.then_some(&labels));
     notes.extend(all.notes);
-    let estate = Estate { reservation: onto.parts().1.to_vec(), ..Estate::new(all.accounts) };
+    let mut estate = Estate { reservation: onto.parts().1.to_vec(), ..Estate::new(all.accounts) };
+    if let Onto::Estate(base) = onto {
+        estate.multi_write_reservation.clone_from(&base.multi_write_reservation);
+    }
     Ok(ImportedEstate { estate, notes, understood: all.understood })
 }
 

@@ -15,7 +15,7 @@ pub fn tolerance(cost: f64) -> f64 {
 }
 
 /// What the half percent that whole percentages hide can cost in a month, at the highest price of autoscale.
-fn rounding(case: &Case) -> f64 {
+pub fn rounding(case: &Case) -> f64 {
     let account = &case.account;
     let settings: u64 =
         account.living().map(|(_, it)| it.settings.iter().map(|it| it.rus).max().unwrap_or(0)).sum();
@@ -59,7 +59,7 @@ pub fn the_label_is_true_within(case: &Case, product: &Product, share: f64) -> C
     label_is_true(&report.get::<String>("/certainty")?, truth.clamp(figure - doubt, figure + doubt), truth)
 }
 
-fn is_safe(account: &Account, change: &Change) -> Checked {
+pub fn is_safe(account: &Account, change: &Change) -> Checked {
     let advice = change.describe(account);
     change
         .check(account)
@@ -73,15 +73,20 @@ fn is_safe(account: &Account, change: &Change) -> Checked {
     })
 }
 
+/// Demand past 100% can only be estimated, and so can the cost of serving it.
+pub fn doubt_of(case: &Case, change: &Change) -> f64 {
+    let clipped = change.settings.iter().filter(|new| case.is_clipped(new.resource));
+    let cost = |resource| Month::after(&case.account, change).cost_of(resource);
+    clipped.map(|new| ESTIMATE_ERROR * cost(new.resource)).sum::<f64>() + rounding(case)
+}
+
 pub fn the_advice_is_safe_and_pays(case: &Case, product: &Product) -> Checked {
     let (account, advice) = (&case.account, product.compare()?);
     let change = product.read_change(account, &Json(advice.get("/change")?))?;
     is_safe(account, &change)?;
     let (before, after) = (Month::unchanged(account).bill().monthly(), Month::after(account, &change));
     let (promised, saved) = (advice.get::<f64>("/monthlySaving")?, before - after.bill().monthly());
-    // Demand past 100% can only be estimated, and so can the cost of serving it.
-    let clipped = change.settings.iter().filter(|new| case.is_clipped(new.resource));
-    let doubt = clipped.map(|new| ESTIMATE_ERROR * after.cost_of(new.resource)).sum::<f64>() + rounding(case);
+    let doubt = doubt_of(case, &change);
     require(saved >= promised - tolerance(before) - doubt, "the advice saves less than it promises", || {
         format!("{} promises ${promised:.2} and saves ${saved:.2} of ${before:.2}", change.describe(account))
     })

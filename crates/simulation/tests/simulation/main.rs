@@ -3,6 +3,7 @@
 mod as_it_was;
 mod checks;
 mod joining;
+mod pooled;
 mod product;
 mod runner;
 mod seeded;
