@@ -37,14 +37,14 @@ function engine() {
 const loadScenario = (/** @type {unknown} */ scenario) => /** @type {Handle} */ (new (engine().Handle)(scenario));
 const loadEstate = (/** @type {unknown} */ estate) => /** @type {EstateHandle} */ (new (engine().EstateHandle)(estate));
 
+/** @type {(given: unknown) => any} */
+const loadEither = (given) => ("accounts" in Object(given) ? loadEstate(given) : loadScenario(given));
+
 /**
  * Checks and summarises a scenario or an estate once, for any number of questions. Call `free` when done.
  * @type {{ (scenario: In.Scenario): Handle, (estate: In.Estate): EstateHandle }}
  */
-export const load = (given) => {
-  const open = "accounts" in Object(given) ? loadEstate : loadScenario;
-  return /** @type {any} */ (open(given));
-};
+export const load = loadEither;
 
 /**
  * Loads the first argument, asks one question and frees the handle.
@@ -82,7 +82,7 @@ const estateCall = (name) => ask(name, loadEstate);
  * @param {Name} name
  * @returns {ForEither<Name>}
  */
-const eitherCall = (name) => ask(name, load);
+const eitherCall = (name) => ask(name, loadEither);
 
 /** The bill, hour by hour. */
 export const evaluate = oneCall("evaluate");
