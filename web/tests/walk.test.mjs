@@ -9,7 +9,6 @@ import { eventually, openPage } from "./support.mjs";
 import { installWalker } from "./walker.mjs";
 
 const [WALKS, STOPS] = [Number(process.env.WALKS ?? 3), Number(process.env.STOPS ?? 3)];
-const VIEWS = ["Bill", "Compare", "Reserve", "Storage", "Partitions", "Change"];
 
 async function ask(page, name, ...given) {
   await page.evaluate(installWalker);
@@ -47,7 +46,7 @@ async function checkUndo(page, marks) {
 async function everyView(page) {
   await page.getByRole("dialog").waitFor({ state: "detached" });
   const texts = [await ask(page, "outline")];
-  for (const view of VIEWS) {
+  for (const view of await page.getByRole("tab").allInnerTexts()) {
     await showView(page, view);
     texts.push(await ask(page, "unfolded"));
   }

@@ -9,9 +9,9 @@ export function installWalker() {
   ];
   const TEXT = "input[type=text], textarea";
   const KINDS = [TEXT, "input[type=text]", "button:enabled", "summary", "select, [type=checkbox]", "[role=tab], .plot"];
-  const LEAVES = /^(Print|SVG|PNG|Save this|Save as|Scenario for|Hourly bill|Export CSV|Copy|Delete|Try a synthetic|Undo|Redo)/;
+  const LEAVES = /^(Print|SVG|PNG|Save this|Save as|Scenario for|Hourly bill|Export CSV|Copy|Delete|Try a synthetic|A synthetic company|What do all my|\w+ (script|values)$|Undo|Redo)/;
   /** Controls that change where the user is looking, which is no step to undo. */
-  const LOOKING = "summary, [role=tab], .plot, .tools *, .next-step, .questions *, .fleet .link";
+  const LOOKING = "summary, [role=tab], .plot, .tools *, .next-step, .questions *, .fleet .link, .trail *, .sheets .link";
   const LOOKING_LABELS = /^(Container|Region shown|Rates for|Times in|Commands for|Shell)$/;
   /** Not in the document: a chart's cursor and table, and a pasted sample. */
   const PASSING = ".tip, .tools, .values, .sample";

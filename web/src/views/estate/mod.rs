@@ -20,7 +20,9 @@ pub fn view(page: &Page, sheet: Sheet) -> Html {
     let estate = match page.estate() {
         Ok(estate) => estate,
         Err(error) => {
-            let parts = vec![refusal(page, &error), spending::unpriced_accounts(page)];
+            let headline =
+                html! { <h2 class="headline" data-testid="headline"><strong>{"No total yet"}</strong></h2> };
+            let parts = vec![headline, refusal(page, &error), spending::unpriced_accounts(page)];
             return tag("div", "sheets stack", parts);
         }
     };
