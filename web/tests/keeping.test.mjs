@@ -311,11 +311,17 @@ test("a view with a wrong choice follows the other edits, as it does after a rel
   await eventually(async () => assert.equal(await panel(page).innerText(), before));
 });
 
-test("hourly values come back after another shape", async (t) => {
+test("hourly values come back after another shape, even with a typo", async (t) => {
   const page = await openApp(t);
   await enter(page, { Shape: "Hourly values" });
   await page.locator("textarea").first().fill("1000; 7000; 3000");
   await enter(page, { Shape: "Steady" });
   await enter(page, { Shape: "Hourly values" });
   assert.equal(await page.locator("textarea").first().inputValue(), "1,000; 7,000; 3,000");
+  await page.locator("textarea").first().fill("1000 50o0");
+  await enter(page, { Shape: "Steady" });
+  await reload(page);
+  await enter(page, { Shape: "Hourly values" });
+  await eventually(async () => assert.equal(await page.locator("textarea").first().inputValue(), "1000 50o0"));
+  await expectText(page.locator(".summary"), "Out of date");
 });

@@ -5,6 +5,8 @@ use ruscope::scenario::{Column, Operations, Prices, Resource, Schedule, Shape, V
 use ruscope::{Calculator, Error, Mode, Rus, Scenario, Setting};
 use serde::{Deserialize, Serialize};
 
+use super::Typed;
+
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Aside {
@@ -22,6 +24,17 @@ pub struct Displaced {
     pub vcores: Option<Vcores>,
     #[serde(default, rename = "hourlyRus", skip_serializing_if = "Option::is_none")]
     pub hourly_rus: Option<Column>,
+    /// Texts that were no value, with keys that start inside the resource.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    texts: Vec<(Switch, Typed)>,
+}
+
+/// The position of a switch that shows some fields and hides others.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Switch {
+    Mode(Mode),
+    Shape(Option<Shape>),
 }
 
 /// A resource's setting, with the schedule and the route that go with it.
@@ -88,6 +101,16 @@ impl Aside {
                 self.prices.push(prices.clone());
             }
         }
+    }
+
+    /// Takes in the texts that a switch leaves behind, and gives up those that were left at its new position.
+    pub fn swap_texts(&mut self, at: usize, (from, left): (Switch, Vec<Typed>), to: Switch) -> Vec<Typed> {
+        if left.is_empty() && at >= self.resources.len() {
+            return Vec::new();
+        }
+        let texts = &mut self.entry(at).texts;
+        texts.extend(left.into_iter().map(|typed| (from, typed)));
+        texts.extract_if(.., |(switch, _)| *switch == to).map(|(_, typed)| typed).collect()
     }
 
     pub fn of_resource(&self, at: usize) -> Displaced {

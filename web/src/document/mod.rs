@@ -8,6 +8,7 @@ mod options;
 use std::rc::Rc;
 
 pub use accounts::{Gaps, Others};
+use aside::Switch;
 pub use aside::{Applied, Aside};
 pub use options::{Options, Sheet, View};
 use ruscope::Scenario;
@@ -131,16 +132,30 @@ impl Document {
         // Text that is no value gives way to a mode, a shape or advice that sets its field or takes it away.
         for (at, (old, new)) in entered.resources.iter().zip(&next.resources).enumerate() {
             let shape = |it: &Resource| it.pattern().map(|pattern| pattern.shape);
-            for (key, is_set) in
-                [("rus", old.setting() != new.setting()), ("workload", shape(old) != shape(new))]
-            {
-                if is_set {
-                    self.forget_typed(&format!("resources[{at}].{key}"));
-                }
+            if old.setting() != new.setting() {
+                self.swap_typed(at, "rus", [old, new].map(|it| Switch::Mode(it.mode)));
+            }
+            if shape(old) != shape(new) {
+                self.swap_typed(at, "workload", [old, new].map(|it| Switch::Shape(shape(it))));
             }
         }
         if next.prices.currency != entered.prices.currency {
             self.forget_typed("prices.regions");
+        }
+    }
+
+    /// Clears a resource's fields under `key`. What a switch takes away comes back with it.
+    fn swap_typed(&mut self, at: usize, key: &str, [from, to]: [Switch; 2]) {
+        let place = format!("resources[{at}].");
+        let own = |typed: &Typed| {
+            let within = typed.key.strip_prefix(&place).filter(|within| within.starts_with(key))?;
+            Some(Typed { key: within.into(), ..typed.clone() })
+        };
+        let left = self.unread().filter_map(own).collect();
+        self.forget_typed(&format!("{place}{key}"));
+        if from != to {
+            let back = self.aside.swap_texts(at, (from, left), to).into_iter();
+            self.typed.extend(back.map(|typed| Typed { key: format!("{place}{}", typed.key), ..typed }));
         }
     }
 
