@@ -197,6 +197,14 @@ impl Model {
     pub fn levels_as_they_were(&self, side: Side) -> Vec<Vec<u32>> {
         let mut levels = self.history.calculated(&self.placement, side);
         for (region, levels) in levels.iter_mut().enumerate() {
+            let is_billed = |&at: &usize| self.demand().observed.billed_in(region, at) != Default::default();
+            let reported = (0..levels.len()).find(is_billed).zip((0..levels.len()).rfind(is_billed));
+            // Between billed hours, one with no level and no load may be one in which it did not exist.
+            for at in reported.filter(|_| side == Side::Least).map_or(0..0, |(first, last)| first..last) {
+                if !is_billed(&at) && self.placement.offered[at] == 0.0 {
+                    levels[at] = 0;
+                }
+            }
             for (at, level) in levels.iter_mut().enumerate().filter(|(_, level)| **level > 0) {
                 let (billed, then) =
                     (self.demand().observed.billed_in(region, at), self.history.settings[at]);

@@ -281,3 +281,17 @@ fn a_peak_of_some_days_still_counts_after_a_region_is_added() {
     let calculator = calculator(with(account(vec![resource]), json!({ "account": { "regions": regions } })));
     assert!(calculator.compare(BARE).unwrap().rows[0].advised.rus.0 >= 7_000);
 }
+
+#[test]
+fn hours_between_two_lives_are_not_surely_billed() {
+    let nightly =
+        |value: f64| (0..WEEK).map(move |hour| (hour % 24 < 4).then_some(value)).collect::<Vec<_>>();
+    let peaks = json!({ "workload": { "series": [{ "rus": nightly(7_000.0) }] } });
+    let levels = json!({ "observed": [observed("billedRus", json!(nightly(10_000.0)))] });
+    let staging = with(with(lived("manual", &[(7, 10_000, 0.0)]), peaks), levels);
+    // Seven nights of four hours, at 100 units and $0.008.
+    assert_matches(
+        alone(staging).as_it_was().unwrap(),
+        json!({ "throughput": 22.4, "certainty": "atLeast" }),
+    );
+}

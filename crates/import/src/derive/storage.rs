@@ -92,7 +92,18 @@ fn add(sum: &mut Storage, series: &[&Series], regions: usize, remarks: &mut Rema
     let seconds = grid.time(last) - grid.time(first);
     sum.gb += latest;
     if seconds + grid.step >= 7 * DAY && seconds > 0 {
-        sum.growth_gb_per_month += (latest - oldest) * MONTH / seconds as f64;
+        let usual = usual_growth(&gb[first..=last], grid.step);
+        sum.growth_gb_per_month += usual.unwrap_or((latest - oldest) / seconds as f64) * MONTH;
     }
     Ok(())
+}
+
+/// In GB a second: the median change over a week, in the last three. One bulk load or purge does not move it.
+fn usual_growth(gb: &[f64], step: i64) -> Option<f64> {
+    let week = ((7 * DAY / step) as usize).max(1);
+    let pairs = gb.iter().zip(gb.get(week..)?).rev().take(3 * week);
+    let known = pairs.filter(|(before, after)| **before > 0.0 && **after > 0.0);
+    let mut changes: Vec<f64> = known.map(|(before, after)| after - before).collect();
+    changes.sort_unstable_by(f64::total_cmp);
+    changes.get(changes.len() / 2).map(|change| change / (week as i64 * step) as f64)
 }

@@ -228,3 +228,15 @@ fn a_shared_database_joins_its_two_empty_names_and_its_containers() {
         (vec![vec![2_000.0]], vec![vec![3.0]])
     );
 }
+
+#[test]
+fn one_bulk_load_or_purge_is_not_growth() {
+    let growth = |gb: &dyn Fn(f64) -> f64| {
+        let bytes: Vec<_> = (0..720).map(|hour| gb(f64::from(hour)) * f64::from(1 << 30)).collect();
+        let files = [hourly("DataUsage", "maximum", &[("region=East US 2", &bytes)])];
+        import(&files, usual(json!({}))).scenario.resources[0].storage_growth_gb_per_month
+    };
+    assert_eq!(growth(&|hour| 300.0 + 10.0 * (hour - 168.0).clamp(0.0, 48.0)), 0.0);
+    // A tenth of a GB an hour, for 730 hours.
+    assert_eq!(growth(&|hour| 300.0 + hour / 10.0 - if hour > 400.0 { 200.0 } else { 0.0 }), 73.0);
+}
