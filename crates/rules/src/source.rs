@@ -88,7 +88,7 @@ rules! {
         at "cosmos-db/reserved-capacity" dated "2025-12-16"
         assumes "Only the accounts given draw on it. Among several, the usage that it saves least on draws first.";
     ResExchange "res.exchange" "Reservations bought from 1 February 2027 cannot be exchanged"
-        at "cost-management-billing/reservations/reservation-exchange-policy-changes" dated "2026-08-27";
+        at "cost-management-billing/reservations/exchange-and-refund-azure-reservations" dated "2026-07-22";
     SavingsPlan "savings.plan" "The savings plan for databases" at "cost-management-billing/savings-plan/" dated "2026-08-14"
         assumes "The 12% in Brazil South's price list holds in every region. Only provisioned throughput is counted.";
     MinManual "min.manual" "The lowest manual RU/s" at "cosmos-db/concepts-limits" dated "2025-09-03"
