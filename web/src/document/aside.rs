@@ -30,11 +30,13 @@ pub struct Displaced {
 }
 
 /// The position of a switch that shows some fields and hides others.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Switch {
-    Mode(Mode),
-    Shape(Option<Shape>),
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Switch {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shape: Option<Shape>,
 }
 
 /// A resource's setting, with the schedule and the route that go with it.

@@ -133,10 +133,10 @@ impl Document {
         for (at, (old, new)) in entered.resources.iter().zip(&next.resources).enumerate() {
             let shape = |it: &Resource| it.pattern().map(|pattern| pattern.shape);
             if old.setting() != new.setting() {
-                self.swap_typed(at, "rus", [old, new].map(|it| Switch::Mode(it.mode)));
+                self.swap_typed(at, "rus", [old, new].map(|it| Switch { mode: Some(it.mode), shape: None }));
             }
             if shape(old) != shape(new) {
-                self.swap_typed(at, "workload", [old, new].map(|it| Switch::Shape(shape(it))));
+                self.swap_typed(at, "workload", [old, new].map(|it| Switch { mode: None, shape: shape(it) }));
             }
         }
         if next.prices.currency != entered.prices.currency {
